@@ -1,0 +1,1 @@
+"""Analysts turn words into edits."""

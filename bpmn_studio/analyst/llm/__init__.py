@@ -1,0 +1,1 @@
+"""The analyst that asks a hosted or local language model."""

@@ -1,0 +1,1 @@
+"""Error codes, limits, events and settings: each defined once."""

@@ -1,0 +1,1 @@
+"""Finds the gaps and faults in a process, and turns them into questions."""

@@ -1,0 +1,1 @@
+"""Layout, and the pictures drawn from it."""

@@ -1,0 +1,1 @@
+"""The LangGraph graph that runs one turn."""

@@ -1,0 +1,1 @@
+"""The artifact, the edits that change it, and their compiler."""

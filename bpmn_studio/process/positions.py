@@ -1,0 +1,39 @@
+"""Where things are drawn, in BPMN's diagram coordinates: pixels, with y growing downwards."""
+
+from pydantic import Field
+
+from bpmn_studio.process.nodes import Text, Value
+
+Point = tuple[float, float]
+
+
+class Box(Value):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Shape(Box):
+    label: Box | None = None
+    pinned: bool = Field(default=False, description="Imported or dragged, as opposed to placed by the layout.")
+    is_vertical: bool = Field(default=False, description="For pools and lanes.")
+    is_expanded: bool | None = Field(default=None, description="For sub-processes and call activities.")
+
+
+class Route(Value):
+    points: list[Point]
+    label: Box | None = None
+    pinned: bool = False
+
+
+class Diagram(Value):
+    """One drawing. Shapes and routes are keyed by the id of the element that they show."""
+
+    id: Text
+    name: Text = ""
+    subject_id: Text | None = Field(
+        default=None, description="The process or sub-process that is shown. Left out when it is all the pools."
+    )
+    shapes: dict[str, Shape] = {}
+    routes: dict[str, Route] = {}

@@ -1,0 +1,1 @@
+"""Checkpoints, blobs, locks and the catalogue, on SQLite or PostgreSQL."""
