@@ -1,0 +1,1 @@
+"""The analyst that runs offline: a small encoder tags clauses, and code turns them into edits."""

@@ -1,0 +1,1 @@
+"""Training of the embedded analyst: corpus, markup, fine-tuning and export."""

@@ -1,0 +1,90 @@
+"""The fine-tuning loop."""
+
+import time
+from collections.abc import Callable, Iterable
+from random import Random
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from bpmn_studio.analyst.embedded.decoder import HEAD_COLUMNS
+from bpmn_studio.analyst.embedded.pieces import PAD
+from training.examples import TARGETS, Example
+from training.network import Network
+
+BATCH_PIECES = 440
+_WARM_UP = 0.05
+_LAYER_DECAY = 0.9
+_LOSS_WEIGHTS = {"tag": 1.0, "trait": 0.15, "opens": 1.0, "code": 1.0, "closes": 1.0, "pet": 0.7}
+
+
+def batches(examples: Iterable[Example], random: Random, size: int = BATCH_PIECES) -> list[list[Example]]:
+    """Windows of like length go together, so that little is padding."""
+    groups: list[list[Example]] = [[]]
+    for example in sorted(examples, key=lambda example: len(example.window.ids) + random.random() * 4):
+        if groups[-1] and (len(groups[-1]) + 0.5) * len(example.window.ids) > size:
+            groups.append([])
+        groups[-1].append(example)
+    random.shuffle(groups)
+    return groups
+
+
+def word_states(network: Network, batch: list[Example]) -> Tensor:
+    longest = max(len(example.window.ids) for example in batch)
+    ids = torch.tensor([e.window.ids + [PAD] * (longest - len(e.window.ids)) for e in batch])
+    turns = torch.tensor([e.window.turns + [0] * (longest - len(e.window.ids)) for e in batch])
+    places = [row * longest + place for row, example in enumerate(batch) for place in example.places]
+    return network.states(ids, turns)[-1].flatten(0, 1)[places]
+
+
+def _loss(network: Network, batch: list[Example]) -> Tensor:
+    states = functional.dropout(word_states(network, batch), 0.1)
+    labels = torch.tensor([row for example in batch for row in example.labels])
+    weights = torch.tensor([weight for example in batch for weight in example.weights])
+    scores = network.heads(states)
+    total = torch.zeros(())
+    for column, name in enumerate(TARGETS):
+        head = network.pet_head(states) if name == "pet" else scores[:, HEAD_COLUMNS[name]]
+        losses = functional.cross_entropy(head, labels[:, column], reduction="none", label_smoothing=0.02)
+        total = total + _LOSS_WEIGHTS[name] * (losses * weights if name in ("code", "closes") else losses).sum()
+    return total / len(labels)
+
+
+def fit(
+    network: Network,
+    draw: Callable[[Random], Iterable[Example]],
+    epochs: int,
+    rate: float,
+    *,
+    seed: int = 0,
+    batch_pieces: int = BATCH_PIECES,
+    after_epoch: Callable[[], None] = lambda: None,
+) -> None:
+    random = Random(seed)
+    torch.manual_seed(seed)
+    torch.set_flush_denormal(True)
+    groups = [
+        {"params": list(layer.parameters()), "peak": rate * _LAYER_DECAY**depth}
+        for depth, layer in enumerate(reversed(network.layers))
+    ]
+    groups.append({"params": [*network.heads.parameters(), *network.pet_head.parameters()], "peak": rate * 10})
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    for epoch in range(epochs):
+        network.train()
+        began, total = time.perf_counter(), 0.0
+        steps = batches(draw(random), random, batch_pieces)
+        for index, batch in enumerate(steps):
+            progress = (epoch + (index + 1) / len(steps)) / epochs
+            for group in optimiser.param_groups:
+                group["lr"] = group["peak"] * min(progress / _WARM_UP, 1.0, (1.01 - progress) / 0.7)
+            loss = _loss(network, batch)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+            total += loss.item()
+        seconds = time.perf_counter() - began
+        print(f"epoch {epoch + 1}: steps={len(steps)} loss={total / len(steps):.3f} seconds={seconds:.0f}", flush=True)
+        after_epoch()
+    network.eval()

@@ -1,0 +1,64 @@
+"""The encoder with its heads. It has its own forward pass, so that a piece sees no later turn."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from bpmn_studio.analyst.embedded.decoder import HEADS
+from bpmn_studio.analyst.embedded.pieces import PAD
+from training.pet import PET_TAGS
+
+BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+WIDTH = 384
+ATTENTION_HEADS = 12
+MEANING_LAYERS = (0, 3, 6, 9)
+MEANING_WIDTH = 160
+
+
+class Network(nn.Module):
+    def __init__(self, kept_pieces: list[int]) -> None:
+        super().__init__()
+        base = AutoModel.from_pretrained(BASE_MODEL)
+        embeddings = base.embeddings
+        self.pieces = nn.Embedding.from_pretrained(embeddings.word_embeddings.weight[kept_pieces].detach())
+        places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
+        self.places = nn.Embedding.from_pretrained(places.detach())
+        self.norm = embeddings.LayerNorm.requires_grad_(False)
+        self.layers = base.encoder.layer
+        self.heads = nn.Linear(WIDTH, sum(HEADS.values()))
+        self.pet_head = nn.Linear(WIDTH, len(PET_TAGS))
+        self.to_meaning = nn.Linear(WIDTH * len(MEANING_LAYERS), MEANING_WIDTH).requires_grad_(False)
+
+    def states(self, ids: Tensor, turns: Tensor) -> list[Tensor]:
+        """What the embeddings and each layer give."""
+        hidden = (turns[:, None, :] > turns[:, :, None]) | (ids == PAD)[:, None, :]
+        mask = hidden[:, None].float() * -1e4
+        state = self._drop(self.norm(self.pieces(ids) + self.places(torch.arange(ids.shape[1]))))
+        states = [state]
+        for layer in self.layers:
+            state = layer.attention.output.LayerNorm(state + self._attend(layer.attention, state, mask))
+            change = layer.output.dense(functional.gelu(layer.intermediate.dense(state)))
+            state = layer.output.LayerNorm(state + self._drop(change))
+            states.append(state)
+        return states
+
+    def _attend(self, attention: nn.Module, state: Tensor, mask: Tensor) -> Tensor:
+        batch, length, _ = state.shape
+        query, key, value = (
+            part(state).view(batch, length, ATTENTION_HEADS, WIDTH // ATTENTION_HEADS).transpose(1, 2)
+            for part in (attention.self.query, attention.self.key, attention.self.value)
+        )
+        mixed = functional.scaled_dot_product_attention(query, key, value, mask)
+        return attention.output.dense(mixed.transpose(1, 2).reshape(batch, length, WIDTH))
+
+    def _drop(self, state: Tensor) -> Tensor:
+        # On a CPU this is several times as fast as torch's own dropout.
+        return state * ((torch.rand_like(state) > 0.1) / 0.9) if self.training else state
+
+    def pooled(self, states: list[Tensor]) -> Tensor:
+        return torch.cat([states[layer][:, 2:].mean(dim=1) for layer in MEANING_LAYERS], dim=-1)
+
+    def forward(self, ids: Tensor, turns: Tensor) -> tuple[Tensor, Tensor]:
+        states = self.states(ids, turns)
+        return self.heads(states[-1]), self.to_meaning(self.pooled(states))
