@@ -1,0 +1,127 @@
+"""Files attached to an interview, and the passages read from them."""
+
+import json
+import time
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.text import one_line, storable
+from bpmn_studio.storage.blobs import hash_of, to_json, write_blobs
+from bpmn_studio.storage.database import Database, Json, Session, keep_alive, moment
+
+DocumentState = Literal["processing", "ready", "failed"]
+_ONE = "interview_id = ? AND id = ?"
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    name: str
+    blob_hash: str
+    state: DocumentState
+    progress: float
+    cause: Json | None
+    added_at: datetime
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class Passage:
+    source: str
+    place: str
+    text: str
+
+
+def _settle(session: Session, interview_id: str, document_id: str, state: DocumentState, cause: Json | None) -> None:
+    keep_alive(session, interview_id)
+    changed = session.run(
+        f"UPDATE documents SET state = ?, progress = 1, cause = ?, updated_at = ? WHERE {_ONE}",
+        *(state, None if cause is None else to_json(cause), time.time(), interview_id, document_id),
+    )
+    if not changed:
+        raise StudioError(ErrorCode.NOT_FOUND, "storage.unknown_document")
+    session.run("DELETE FROM passages WHERE interview_id = ? AND document_id = ?", interview_id, document_id)
+
+
+class Documents:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, interview_id: str, name: str, data: bytes) -> Document:
+        now = time.time()
+        document = Document(
+            uuid.uuid4().hex, one_line(name), hash_of(data), "processing", 0, None, moment(now), moment(now)
+        )
+        with self._database.transaction() as session:
+            write_blobs(session, interview_id, {document.blob_hash: data})
+            session.run(
+                "INSERT INTO documents VALUES (?, ?, ?, ?, 'processing', 0, NULL, ?, ?)",
+                *(interview_id, document.id, document.name, document.blob_hash, now, now),
+            )
+        return document
+
+    def report_progress(self, interview_id: str, document_id: str, progress: float) -> None:
+        with self._database.session() as session:
+            session.run(
+                f"UPDATE documents SET progress = ?, updated_at = ? WHERE {_ONE} AND state = 'processing'",
+                *(min(max(progress, 0.0), 1.0), time.time(), interview_id, document_id),
+            )
+
+    def finish(self, interview_id: str, document_id: str, passages: Iterable[Passage]) -> None:
+        rows = [
+            (
+                interview_id,
+                document_id,
+                number,
+                storable(passage.source),
+                storable(passage.place),
+                storable(passage.text),
+            )
+            for number, passage in enumerate(passages)
+        ]
+        with self._database.transaction() as session:
+            _settle(session, interview_id, document_id, "ready", None)
+            session.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+    def fail(self, interview_id: str, document_id: str, cause: Json) -> None:
+        with self._database.transaction() as session:
+            _settle(session, interview_id, document_id, "failed", cause)
+
+    def remove(self, interview_id: str, document_id: str) -> None:
+        """The file and its passages. Words that the interview has quoted from it stay in their turns."""
+        document_id = storable(document_id)
+        with self._database.transaction() as session:
+            keep_alive(session, interview_id)
+            files = dict(session.rows("SELECT id, blob_hash FROM documents WHERE interview_id = ?", interview_id))
+            blob_hash = files.pop(document_id, None)
+            session.run(f"DELETE FROM documents WHERE {_ONE}", interview_id, document_id)
+            session.run("DELETE FROM passages WHERE interview_id = ? AND document_id = ?", interview_id, document_id)
+            if blob_hash and blob_hash not in files.values():
+                session.run("DELETE FROM blobs WHERE interview_id = ? AND hash = ?", interview_id, blob_hash)
+        self._database.scrub()
+
+    def all(self, interview_id: str) -> list[Document]:
+        with self._database.session() as session:
+            rows = session.rows(
+                "SELECT id, name, blob_hash, state, progress, cause, added_at, updated_at FROM documents"
+                " WHERE interview_id = ? ORDER BY added_at, id",
+                interview_id,
+            )
+        return [
+            Document(key, name, blob, state, progress, cause and json.loads(cause), moment(added), moment(updated))
+            for key, name, blob, state, progress, cause, added, updated in rows
+        ]
+
+    def passages(self, interview_id: str) -> list[Passage]:
+        with self._database.session() as session:
+            rows = session.rows(
+                "SELECT p.source, p.place, p.text FROM passages p"
+                " JOIN documents d ON d.interview_id = p.interview_id AND d.id = p.document_id"
+                " WHERE p.interview_id = ? ORDER BY d.added_at, d.id, p.number",
+                interview_id,
+            )
+        return [Passage(*row) for row in rows]
