@@ -1,0 +1,91 @@
+"""Compiles edits into a `ProcessUpdate`. This is the only code that makes ids, splits, joins and ends."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bpmn_studio.base.language import Language
+from bpmn_studio.process import edits as e
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.editing import details, growing, reshaping, roles
+from bpmn_studio.process.editing.closing import Guard, tidy
+from bpmn_studio.process.editing.draft import Draft
+from bpmn_studio.process.evidence import Source
+from bpmn_studio.process.fragments import Block
+from bpmn_studio.process.normal import normalised
+from bpmn_studio.process.update import ProcessUpdate, apply_update, update_between
+
+Handler = Callable[[Draft, Any], None]
+
+_OF_THE_FLOW: dict[type, Handler] = {
+    e.Insert: growing.insert,
+    e.AddBranch: growing.add_branch,
+    e.AddHandler: growing.add_handler,
+    e.Connect: growing.connect,
+    e.Redirect: growing.redirect,
+    e.Remove: reshaping.remove,
+    e.Move: reshaping.move,
+    e.MakeParallel: reshaping.make_parallel,
+    e.Group: reshaping.group,
+}
+_OF_DETAILS: dict[type, Handler] = {
+    e.Rename: details.rename,
+    e.Retype: details.retype,
+    e.SetStart: details.set_start,
+    e.Confirm: details.confirm,
+    e.Close: details.close,
+    e.AttachData: details.attach_data,
+    e.AttachNote: details.attach_note,
+    e.SetDetails: details.set_details,
+    e.Describe: details.describe,
+    e.Reassign: roles.reassign,
+    e.MergeLanes: roles.merge_lanes,
+    e.ReorderLanes: roles.reorder_lanes,
+    e.LaneToPool: roles.lane_to_pool,
+    e.PoolToLane: roles.pool_to_lane,
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """`keys` gives the id of each keyed block. `touched` is what the edits made or named, in order."""
+
+    artifact: ProcessArtifact
+    update: ProcessUpdate
+    keys: dict[str, str]
+    touched: list[str]
+
+
+def apply_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit], source: Source | None = None) -> Change:
+    """All of the edits or, with a `StudioError` that gives the reason, none.
+
+    Ids are deterministic: a batch gives the same ones as its edits do one at a time.
+    """
+    draft = Draft(artifact, source or Source())
+    for edit in edits:
+        _apply(draft, edit)
+    update = update_between(artifact, normalised(draft.result())).model_copy(update={"decisions": draft.log()})
+    alive = draft.nodes.keys() | draft.edges.keys() | draft.lanes.keys() | draft.pools.keys() | draft.messages.keys()
+    return Change(
+        apply_update(artifact, update),
+        update,
+        {key: element for key, element in draft.keys.items() if element in alive},
+        [element for element in draft.recorded() if element in alive],
+    )
+
+
+def _apply(draft: Draft, edit: e.Edit) -> None:
+    draft.action, draft.all_assumed = edit.op, edit.assumed
+    guard = Guard(draft) if type(edit) in _OF_THE_FLOW else None
+    known = set(draft.nodes) - {draft.resolve(edit.target) if isinstance(edit, e.Reassign) else ""}
+    with draft.saying(edit):
+        (_OF_THE_FLOW.get(type(edit)) or _OF_DETAILS[type(edit)])(draft, edit)
+        tidy(draft)
+        roles.stand_in_for_outsiders(draft, [key for key in draft.nodes if key not in known])
+    if guard:
+        guard.check()
+
+
+def build(blocks: Sequence[Block], name: str = "", language: Language = "en") -> ProcessArtifact:
+    """A new process from one fragment."""
+    return apply_edits(ProcessArtifact(process_name=name, language=language), [e.Insert(blocks=[*blocks])]).artifact

@@ -1,0 +1,1 @@
+"""How each edit changes a working copy. `process.compiler` is the way in."""

@@ -1,0 +1,143 @@
+"""Edits that change what an element says or is, and leave the flow as it was."""
+
+from bpmn_studio.base.text import one_line
+from bpmn_studio.process import edits as e
+from bpmn_studio.process import nodes as n
+from bpmn_studio.process.editing import documents
+from bpmn_studio.process.editing.builder import TASK_KINDS, question_for
+from bpmn_studio.process.editing.closing import close_scope, frame
+from bpmn_studio.process.editing.draft import Draft
+from bpmn_studio.process.editing.places import block_exits
+from bpmn_studio.process.editing.roles import find_lane, find_pool, rename_lane, retyped
+from bpmn_studio.process.parts import FrontMatter
+from bpmn_studio.process.update import refusal
+
+
+def rename(draft: Draft, edit: e.Rename) -> None:
+    key, label = draft.resolve(edit.target), one_line(edit.label)
+    if key in draft.edges:
+        origin = draft.edges[key].origin
+        draft.change_edge(key, condition=label or None, origin=draft.origin if origin == "assumed" else origin)
+    elif key in draft.messages:
+        draft.messages[key] = draft.messages[key].model_copy(update={"label": label})
+    elif not label:
+        raise refusal("no_label")
+    elif key in draft.nodes:
+        draft.restate(key, label=label)
+    elif key in draft.data_objects:
+        draft.data_objects[key] = draft.data_objects[key].model_copy(update={"label": label})
+    elif key not in draft.pools and (lane := find_lane(draft, key)):
+        rename_lane(draft, lane, label)
+        return
+    elif pool := find_pool(draft, key):
+        key = pool.id
+        draft.pools[key] = pool.model_copy(update={"name": label})
+        for node in draft.members(pool.process_id or ""):
+            if isinstance(node, n.ActivityNode) and node.lane_id is None and node.role == pool.name:
+                draft.change(node.id, role=label)
+    else:
+        raise refusal("unknown", name=edit.target)
+    draft.record(key)
+
+
+def retype(draft: Draft, edit: e.Retype) -> None:
+    node = draft.node(edit.target)
+    if edit.kind in ("exclusive", "parallel", "inclusive"):
+        if not isinstance(node, n.AnyGatewayNode):
+            raise draft.refuse("not_a_gateway", node.id)
+        _retype_gateway(draft, node, edit.kind.capitalize(), with_partner=edit.with_partner)
+    elif not isinstance(node, n.ActivityNode) or draft.members(node.id):
+        raise draft.refuse("not_a_step", node.id)
+    else:
+        draft.put(retyped(node, TASK_KINDS[edit.kind]))
+    draft.restate(node.id)
+
+
+def _retype_gateway(draft: Draft, node: n.AnyGatewayNode, kind: str, *, with_partner: bool) -> None:
+    shared = {name: getattr(node, name) for name in n.AnyGatewayNode.model_fields}
+    draft.put(n.GatewayNode(**shared).model_copy(update={"gateway_type": kind}))
+    if not draft.is_split(node.id):
+        return
+    if kind == "Parallel":
+        draft.change(node.id, default_flow=None, label="" if node.label.endswith("?") else node.label)
+        for edge in list(draft.outs[node.id]):
+            draft.change_edge(edge.id, condition=None, expression=None, is_default=False)
+    elif not node.label:
+        draft.change(node.id, label=question_for(draft, [edge.condition for edge in draft.outs[node.id]]))
+    if with_partner and (join := draft.join_of(node.id)):
+        arriving, partner = block_exits(draft, node.id, join), draft.nodes[join]
+        if isinstance(partner, n.GatewayNode) and len(arriving) == len(draft.ins[join]) and not draft.is_split(join):
+            draft.change(join, gateway_type=kind)
+        else:
+            own_join = draft.add_join(draft.scope_of(join), kind)
+            for edge in arriving:
+                draft.change_edge(edge.id, target_id=own_join)
+            draft.link(own_join, join)
+
+
+def set_start(draft: Draft, edit: e.SetStart) -> None:
+    if edit.target:
+        start = draft.node(edit.target)
+    else:
+        (close_scope if draft.members(draft.main_process) else frame)(draft, draft.main_process)
+        start = draft.nodes[draft.order(draft.main_process)[0]]
+    if not isinstance(start, n.StartEventNode):
+        raise draft.refuse("not_a_start", start.id)
+    draft.restate(start.id, label=one_line(edit.label) or start.label, event_type=edit.trigger)
+
+
+def confirm(draft: Draft, edit: e.Confirm) -> None:
+    for name in edit.targets or filter(None, [draft.open_end()]):
+        key = draft.resolve(name)
+        if key not in draft.edges:
+            draft.restate(draft.node(key).id)
+        elif draft.edges[key].origin == "assumed":
+            draft.change_edge(key, origin=draft.origin)
+            draft.record(key)
+
+
+def close(draft: Draft, _: e.Close) -> None:
+    for scope_id in draft.scopes():
+        close_scope(draft, scope_id)
+
+
+def attach_data(draft: Draft, edit: e.AttachData) -> None:
+    documents.attach_data(draft, draft.activity(edit.target).id, edit.name, edit.direction, is_store=edit.is_store)
+
+
+def attach_note(draft: Draft, edit: e.AttachNote) -> None:
+    node = draft.node(edit.target)
+    if not edit.note.text.strip():
+        raise refusal("no_label")
+    if edit.note not in node.notes:
+        draft.change(node.id, notes=[*node.notes, edit.note])
+        draft.record(node.id)
+
+
+def set_details(draft: Draft, edit: e.SetDetails) -> None:
+    node = draft.node(edit.target)
+    if edit.description is not None:
+        draft.change(node.id, description=edit.description.strip() or None)
+    if edit.notes is not None:
+        draft.change(node.id, notes=edit.notes)
+    if edit.for_each is not None:
+        loop = None if edit.for_each == "none" else edit.for_each
+        draft.change(draft.activity(node.id).id, loop_characteristics=loop)
+    if edit.is_expanded is not None:
+        if not isinstance(node, n.SubProcessNode):
+            raise draft.refuse("not_a_sub_process", node.id)
+        draft.change(node.id, is_expanded=edit.is_expanded)
+    draft.record(node.id)
+
+
+def describe(draft: Draft, edit: e.Describe) -> None:
+    if name := one_line(edit.name or ""):
+        draft.fields["process_name"] = name
+        for pool in list(draft.pools.values()):
+            if pool.process_id == draft.main_process and pool.origin != "imported":
+                draft.pools[pool.id] = pool.model_copy(update={"name": name})
+    if edit.description is not None:
+        draft.fields["description"] = edit.description.strip()
+    given = {field: value.strip() for field in FrontMatter.model_fields if (value := getattr(edit, field)) is not None}
+    draft.fields["front_matter"] = draft.fields.get("front_matter", draft.base.front_matter).model_copy(update=given)
+    draft.record(draft.main_process)
