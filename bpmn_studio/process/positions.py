@@ -1,10 +1,13 @@
 """Where things are drawn, in BPMN's diagram coordinates: pixels, with y growing downwards."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from bpmn_studio.process.nodes import Text, Value
 
 Point = tuple[float, float]
+Colour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 
 
 class Box(Value):
@@ -19,12 +22,15 @@ class Shape(Box):
     pinned: bool = Field(default=False, description="Imported or dragged, as opposed to placed by the layout.")
     is_vertical: bool = Field(default=False, description="For pools and lanes.")
     is_expanded: bool | None = Field(default=None, description="For sub-processes and call activities.")
+    fill: Colour | None = None
+    stroke: Colour | None = None
 
 
 class Route(Value):
     points: list[Point]
     label: Box | None = None
     pinned: bool = False
+    stroke: Colour | None = None
 
 
 class Diagram(Value):
