@@ -1,0 +1,78 @@
+"""Pools, lanes and their members."""
+
+from lxml import etree
+
+from bpmn_studio.formats.bpmn.fields import put_name, take
+from bpmn_studio.formats.bpmn.markers import write_multiplicity
+from bpmn_studio.formats.bpmn.names import BPMN, STUDIO, SUB_PROCESS_TAGS, Element
+from bpmn_studio.formats.bpmn.roles import Roles, is_centred_in
+from bpmn_studio.formats.bpmn.writing.target import Target
+from bpmn_studio.process.nodes import FLOW_NODES, Node
+from bpmn_studio.process.parts import Lane
+
+
+def write_pools(target: Target) -> None:
+    for pool in target.artifact.pools:
+        element = target.open(pool.id, BPMN + "participant", target.collaboration(pool.id), origin=pool.origin)
+        put_name(element, pool.name)
+        write_multiplicity(element, pool.is_multiple)
+        if _element(target, pool.process_id, {BPMN + "process"}) is not None:
+            element.set("processRef", target.id_of(pool.process_id or ""))
+        if pool.is_hidden and not target.is_imported(pool.id):
+            element.set(STUDIO + "hidden", "true")
+
+
+def write_lanes(target: Target, roles: Roles) -> None:
+    elements: dict[str, Element] = {}
+    # The listings that the imported file had beyond the usual ones.
+    kept: set[tuple[str, str]] = set()
+    for lane in sorted(target.artifact.lanes, key=lambda lane: len(list(roles.around(lane.id)))):
+        lane_set = _lane_set(target, lane, elements.get(lane.parent_id or ""))
+        element = target.open(lane.id, BPMN + "lane", lane_set, origin=lane.origin)
+        elements.setdefault(lane.id, element)
+        put_name(element, lane.name)
+        for reference in list(element.iterchildren(BPMN + "flowNodeRef")):
+            key, lane_then = take(reference, STUDIO + "node"), take(reference, STUDIO + "whileIn")
+            if key in target.nodes and (target.nodes[key].lane_id or "") == lane_then:
+                reference.text = target.id_of(key)
+                kept.add((lane.id, key))
+            elif key:
+                element.remove(reference)
+    for node in reversed(target.nodes.values()):
+        if isinstance(node, FLOW_NODES) and node.lane_id in elements:
+            for lane in _listing_lanes(target, roles, node, kept):
+                etree.SubElement(elements[lane.id], BPMN + "flowNodeRef").text = target.id_of(node.id)
+
+
+def _listing_lanes(target: Target, roles: Roles, node: Node, kept: set[tuple[str, str]]) -> list[Lane]:
+    """A node inside a sub-process is listed only to say that it is not in the sub-process's lane."""
+    lanes = list(roles.around(node.lane_id))
+    parent = target.nodes.get(node.parent_id or "")
+    if lanes[0].sub_process_id == node.parent_id or parent is None:
+        return lanes
+    if parent.lane_id == node.lane_id or (lanes[0].id, node.id) in kept:
+        return []
+    beside = (d.shapes for d in target.artifact.diagrams if node.id in d.shapes and lanes[0].id in d.shapes)
+    if all(is_centred_in(shapes[node.id], shapes[lanes[0].id]) for shapes in beside):
+        return lanes
+    target.elements[node.id].set(STUDIO + "lane", lanes[0].id)
+    return []
+
+
+def _element(target: Target, key: str | None, tags: frozenset[str] | set[str]) -> Element | None:
+    element = target.elements.get(key or "")
+    return element if element is not None and element.tag in tags else None
+
+
+def _lane_set(target: Target, lane: Lane, outer_lane: Element | None) -> Element:
+    holders = (
+        outer_lane,
+        _element(target, lane.sub_process_id, SUB_PROCESS_TAGS),
+        _element(target, lane.process_id, {BPMN + "process"}),
+        target.elements[target.artifact.process_id],
+    )
+    holder = next(holder for holder in holders if holder is not None)
+    tag = BPMN + ("laneSet" if outer_lane is None else "childLaneSet")
+    lane_sets = list(holder.iterchildren(tag)) or [target.add(holder, tag, f"{holder.get('id')}_lanes")]
+    position = target.leftovers.homes.get(lane.id)
+    return lane_sets[position % len(lane_sets) if isinstance(position, int) else 0]
