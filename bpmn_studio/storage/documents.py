@@ -96,7 +96,8 @@ class Documents:
         document_id = storable(document_id)
         with self._database.transaction() as session:
             keep_alive(session, interview_id)
-            files = dict(session.rows("SELECT id, blob_hash FROM documents WHERE interview_id = ?", interview_id))
+            sql = "SELECT id, blob_hash FROM documents WHERE interview_id = ?"
+            files: dict[str, str] = dict(session.rows(sql, interview_id))
             blob_hash = files.pop(document_id, None)
             session.run(f"DELETE FROM documents WHERE {_ONE}", interview_id, document_id)
             session.run("DELETE FROM passages WHERE interview_id = ? AND document_id = ?", interview_id, document_id)

@@ -30,7 +30,7 @@ def _ancestry(parents: dict[str, str | None], last: str) -> list[str]:
 def turn_ends(session: Session, interview_id: str, number: int) -> tuple[str | None, str | None]:
     """The last checkpoints of the turn before and of this one."""
     sql = "SELECT number, checkpoint_id FROM turns WHERE interview_id = ? AND number IN (?, ?)"
-    ends = dict(session.rows(sql, interview_id, number - 1, number))
+    ends: dict[int, str] = dict(session.rows(sql, interview_id, number - 1, number))
     return ends.get(number - 1), ends.get(number)
 
 

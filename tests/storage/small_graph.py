@@ -10,6 +10,7 @@ from langgraph.graph import END, START, StateGraph
 from bpmn_studio.base.errors import StudioError
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.storage.catalogue import Summary
+from bpmn_studio.storage.sqlite import SqliteDatabase
 
 
 class State(TypedDict, total=False):
@@ -74,3 +75,15 @@ def refused(code):
     with pytest.raises(StudioError) as caught:
         yield caught
     assert caught.value.code == code
+
+
+def table_sizes(store):
+    """The number of rows in every table there is, whoever made it."""
+    sqlite = isinstance(store.database, SqliteDatabase)
+    listing = (
+        "SELECT name FROM sqlite_master WHERE type = 'table'"
+        if sqlite
+        else "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+    )
+    with store.database.session() as session:
+        return {table: session.rows(f"SELECT count(*) FROM {table}")[0][0] for (table,) in session.rows(listing)}
