@@ -1,4 +1,4 @@
-"""The app and an OpenID Connect provider, each a process of its own on loopback."""
+"""The app, as a process of its own on loopback."""
 
 import os
 import socket
@@ -32,11 +32,7 @@ def plain_streamlit(port):
     return [sys.executable, "-c", STREAMLIT, "run", script, f"--server.port={port}", "--server.headless=true"]
 
 
-def identity_provider(port):
-    return [sys.executable, "-m", "oidc_provider_mock", "--host", "127.0.0.1", "--port", str(port)]
-
-
-def set_up_sign_in(folder, app_url, provider_port):
+def set_up_sign_in(folder, app_url, issuer):
     (folder / ".streamlit").mkdir(exist_ok=True)
     (folder / ".streamlit" / "secrets.toml").write_text(
         f"""[auth]
@@ -44,7 +40,7 @@ redirect_uri = "{app_url}/oauth2callback"
 cookie_secret = "a secret that signs the cookies of this one test"
 client_id = "bpmn-studio"
 client_secret = "anything"
-server_metadata_url = "http://127.0.0.1:{provider_port}/.well-known/openid-configuration"
+server_metadata_url = "{issuer}/.well-known/openid-configuration"
 """,
         "utf-8",
     )
