@@ -1,6 +1,7 @@
 """Serves the pages behind the gate. `bpmn-studio` runs this with its choices as a JSON argument."""
 
 import json
+import logging
 import socket
 import sys
 import threading
@@ -18,6 +19,7 @@ from bpmn_studio.base.language import Language
 from bpmn_studio.base.logs import configure_logging
 from bpmn_studio.locales.catalogue import explain, say
 from bpmn_studio.ui.gate import GateMiddleware, current_gate
+from bpmn_studio.ui.way_back import WayBackMiddleware
 
 _USUAL_PORTS = range(8501, 8601)
 
@@ -62,7 +64,12 @@ def serve(host: str, port: int | None, browser: bool, language: Language) -> Non
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         yield
 
-    st.App(script, lifespan=announce, middleware=[Middleware(GateMiddleware, gate=gate)]).run(
+    middleware = [Middleware(GateMiddleware, gate=gate)]
+    if gate.public_origin:
+        middleware.append(Middleware(WayBackMiddleware, origin=gate.public_origin))
+    # Reading the secrets has parsed the options once already, so Streamlit would take ours for a live edit.
+    logging.getLogger("streamlit.config").addFilter(lambda record: "restart streamlit" not in record.getMessage())
+    st.App(script, lifespan=announce, middleware=middleware).run(
         config={
             "server.address": host,
             "server.port": port,
