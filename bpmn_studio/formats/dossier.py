@@ -1,0 +1,40 @@
+"""What the reports say about a process besides the artifact."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from bpmn_studio.base.language import Language
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.nodes import Text, Value
+
+
+class Approval(Value):
+    """The approval of one exact version. `user_id` is who was signed in, and `name` how they signed."""
+
+    name: Text
+    user_id: str
+    at: datetime
+    content_hash: str
+    turn: int
+    comment: Text = ""
+
+
+@dataclass(frozen=True)
+class Utterance:
+    is_user: bool
+    text: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """`dismissed` holds finding keys. `as_is` is the process that a to-be was copied from."""
+
+    language: Language
+    is_draft: bool = False
+    approval: Approval | None = None
+    open_points: list[str] = field(default_factory=list)
+    dismissed: frozenset[str] = frozenset()
+    transcript: list[Utterance] = field(default_factory=list)
+    as_is: ProcessArtifact | None = None
+    docx_template: bytes | None = None

@@ -1,0 +1,175 @@
+"""Which question comes next, when to keep quiet, and when to stop."""
+
+from bpmn_studio.base.text import shortened
+from bpmn_studio.critic.findings import Finding
+from bpmn_studio.interview import actions as a
+from bpmn_studio.interview import asking
+from bpmn_studio.interview.state import Asked
+from bpmn_studio.interview.work import Snapshot, Work, has_steps
+from bpmn_studio.process.integrity import element_ids
+from bpmn_studio.process.nodes import StartEventNode
+from bpmn_studio.process.questions import Question
+
+_REMEMBERED_KEYS = 300
+_BLOCKERS_SHOWN = 4
+
+
+def live_findings(view: Snapshot) -> list[Finding]:
+    """What must be fixed cannot be dismissed."""
+    dismissed = set(view.agenda.dismissed)
+    return [f for f in view.review.findings if f.severity == "must_fix" or f.key not in dismissed]
+
+
+def question_of(view: Snapshot, finding: Finding) -> Question | None:
+    return asking.next_step_question(view, finding) if finding.rule == "open_end" else finding.question
+
+
+def optional_questions(view: Snapshot) -> list[Question]:
+    """Those that have not been asked yet, the most valuable first."""
+    found = [f.question for f in live_findings(view) if f.severity == "worth_asking" and f.question]
+    settled = {*view.agenda.asked, *view.agenda.dismissed}
+    return [question for question in (*found, *view.agenda.domain_questions) if question.key not in settled]
+
+
+def find_question(view: Snapshot, key: str) -> Question | None:
+    from_findings = ((f.key, question_of(view, f)) for f in view.review.findings)
+    stored = ((q.key, q) for q in (*view.agenda.open_points, *view.agenda.domain_questions))
+    return next((q for name, q in (*from_findings, *stored) if q and key in (name, q.key)), None)
+
+
+def open_points(view: Snapshot) -> list[Question]:
+    """Questions that were passed over, for as long as they still apply."""
+    return [point for point in view.agenda.open_points if _still_applies(view, point)]
+
+
+def _still_applies(view: Snapshot, question: Question) -> bool:
+    if question.key.startswith(asking.GUIDE):
+        return question.key in {q.key for q in _guiding_questions(view)}
+    if question.key in view.agenda.from_critic:
+        return question.key in {finding.key for finding in live_findings(view)}
+    return set(question.about) <= set(element_ids(view.artifact))
+
+
+def _guiding_questions(view: Snapshot) -> list[Question]:
+    if has_steps(view.artifact):
+        return [asking.next_step_question(view, f) for f in view.review.findings if f.rule == "open_end"]
+    has_start = any(isinstance(n, StartEventNode) and n.origin != "assumed" for n in view.artifact.nodes)
+    if has_start:
+        return [asking.first_step_question(view)]
+    return [asking.trigger_question(view), asking.first_step_question(view)] if view.agenda.is_guided else []
+
+
+def _refreshed(work: Work, asked: Asked | None) -> Asked | None:
+    """The pending question as it reads now, if it is still worth an answer."""
+    if asked is None or not _still_applies(work, asked.question):
+        return None
+    if asked.question.key.startswith(asking.MENU):
+        return asked if work.state["process_artifact"] == work.scratch.started_from else None
+    if asked.question.key in work.agenda.from_critic or asked.question.key.startswith(asking.GUIDE):
+        return Asked(question=find_question(work, asked.question.key) or asked.question)
+    return asked
+
+
+def move_on(work: Work) -> Question | None:
+    """Settles the pending question, and returns it if it is to be put in this reply."""
+    agenda, scratch = work.agenda, work.scratch
+    agenda.doubts = [doubt for doubt in agenda.doubts if _still_applies(work, doubt.question)]
+    standing = _refreshed(work, agenda.pending)
+    chosen = scratch.ask_now
+    if chosen is None and not (scratch.is_quiet or agenda.is_listening or work.state["user_approved"]):
+        chosen = _choose(work, standing)
+    if standing and chosen is not standing and (chosen or agenda.is_listening):
+        _set_aside(work, standing)
+    agenda.pending = chosen or (None if agenda.is_listening else standing)
+    _forget_the_past(work)
+    if chosen is None or (scratch.ask_now is None and chosen.question.key in agenda.asked):
+        return None
+    if chosen.question.key not in agenda.asked:
+        agenda.asked.append(chosen.question.key)
+    if any(finding.key == chosen.question.key for finding in work.review.findings):
+        agenda.from_critic = [*{*agenda.from_critic, chosen.question.key}]
+        agenda.from_critic.sort()
+    return chosen.question
+
+
+def _set_aside(work: Work, asked: Asked) -> None:
+    """A question that the user talked past is not put again: it becomes an open point."""
+    if not asked.question.key.startswith((asking.GUIDE, asking.MENU)):
+        leave_open(work, asked.question)
+
+
+def leave_open(work: Work, question: Question) -> None:
+    others = [point for point in open_points(work) if point.key != question.key]
+    work.agenda.open_points = [*others, question][-asking.QUEUE * 5 :]
+
+
+def _forget_the_past(work: Work) -> None:
+    """Keeps the agenda from growing with the interview: old keys matter only while their finding lives."""
+    agenda = work.agenda
+    if len(agenda.asked) > _REMEMBERED_KEYS:
+        kept = {finding.key for finding in work.review.findings} | set(agenda.asked[-_REMEMBERED_KEYS // 3 :])
+        kept |= {point.key for point in agenda.open_points}
+        agenda.asked = [key for key in agenda.asked if key in kept]
+        agenda.from_critic = [key for key in agenda.from_critic if key in kept]
+
+
+def _choose(work: Work, standing: Asked | None) -> Asked | None:
+    agenda = work.agenda
+    asked, passed = set(agenda.asked), {point.key for point in agenda.open_points}
+    agenda.doubts = [doubt for doubt in agenda.doubts if doubt.question.key not in asked]
+    if agenda.doubts:
+        return agenda.doubts.pop(0)
+    guiding = next((q for q in _guiding_questions(work) if q.key not in passed), None)
+    if standing and (guiding is None or not work.scratch.is_narrating):
+        if not standing.question.key.startswith(asking.MENU):
+            _offer_approval(work)
+        return standing
+    must_fix = [f.question for f in work.review.must_fix if f.question and f.rule != "open_end" and f.key not in asked]
+    if guiding:
+        is_being_led = agenda.is_guided and not agenda.is_listening
+        who = (q for q in must_fix if is_being_led and q.expects == "role" and set(q.about) & set(agenda.focus))
+        return Asked(question=next(who, guiding))
+    if not has_steps(work.artifact):
+        return None
+    if must_fix:
+        agenda.was_offered = False
+        return Asked(question=must_fix[0])
+    return _wind_up(work) if work.can_approve else _blockers(work)
+
+
+def _offer_approval(work: Work) -> bool:
+    """Says, once each time that the process becomes sufficient, that it can be approved."""
+    if work.agenda.was_offered or not work.can_approve:
+        work.agenda.was_offered = work.can_approve
+        return False
+    work.agenda.was_offered = True
+    count = len(optional_questions(work))
+    work.scratch.closing.append(work.say("ready_with_questions" if count else "ready", count=count))
+    work.context.emit("approval_requested", artifact_hash=work.artifact.content_hash(), optional_questions=count)
+    return True
+
+
+def _wind_up(work: Work) -> Asked | None:
+    agenda, optional = work.agenda, optional_questions(work)
+    is_new = _offer_approval(work)
+    if optional and agenda.optional_left > 0:
+        agenda.optional_left -= 1
+        return Asked(question=optional[0])
+    if not is_new and work.scratch.answered is None:
+        return None
+    if not is_new:
+        work.scratch.closing.append(work.say("ready_with_questions" if optional else "ready", count=len(optional)))
+    entries: list[tuple[str, a.Action | None]] = [(work.say("ask.walk_me_through"), a.WalkThrough())]
+    if optional:
+        entries.append((work.say("ask.ask_me_more"), a.Ask()))
+    return asking.menu(work, "ready", work.say("ask.before_approving"), entries)
+
+
+def _blockers(work: Work) -> Asked | None:
+    """Everything has been asked once, and something must still be fixed: the user picks what to return to."""
+    blockers = [f for f in work.review.must_fix if question_of(work, f)][:_BLOCKERS_SHOWN]
+    if not blockers:
+        work.scratch.closing += [finding.message for finding in work.review.must_fix[:_BLOCKERS_SHOWN]]
+        return None
+    entries: list[tuple[str, a.Action | None]] = [(shortened(f.message, 90), a.Ask(key=f.key)) for f in blockers]
+    return asking.menu(work, "blockers", work.say("ask.blockers", count=len(work.review.must_fix)), entries)

@@ -1,0 +1,213 @@
+"""The `analyzer` and `updater` nodes: from a reading to edits, and from edits to the next version."""
+
+from bpmn_studio.analyst.protocol import Reading
+from bpmn_studio.base import limits
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.text import capitalised, fold, shortened
+from bpmn_studio.critic.soundness.verdict import check_soundness
+from bpmn_studio.diagram.layout import lay_out
+from bpmn_studio.diagram.moving import lane_at, move_element
+from bpmn_studio.interview import actions as a
+from bpmn_studio.interview import asking
+from bpmn_studio.interview.intents import in_its_language, read_message
+from bpmn_studio.interview.state import Asked, Batch
+from bpmn_studio.interview.work import Work, has_steps
+from bpmn_studio.locales.catalogue import explain, listed
+from bpmn_studio.process import edits as e
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.compiler import Change, apply_edits
+from bpmn_studio.process.editing.references import with_references
+from bpmn_studio.process.evidence import Source, decisions
+from bpmn_studio.process.fragments import Step
+from bpmn_studio.process.nodes import FLOW_NODES, ActivityNode, BoundaryEventNode
+from bpmn_studio.process.questions import Answer, Question
+from bpmn_studio.process.update import refusal
+
+_QUOTE_LENGTH = 300
+
+
+def analyzer(work: Work) -> None:
+    action, scratch = work.action, work.scratch
+    if isinstance(action, a.EditByHand):
+        scratch.batches = [Batch(edits=action.edits, source=Source(origin="edited", turn=work.context.number))]
+        return
+    if scratch.rejected:
+        scratch.reading = read_message(work)
+    reading = scratch.reading
+    assert reading is not None
+    source = Source(turn=work.context.number, quote=shortened(scratch.said, _QUOTE_LENGTH))
+    pending = work.agenda.pending
+    answering = _answer_edits(pending, reading.answer) if pending and reading.answer else None
+    scratch.answered = pending.question.key if pending and answering is not None else None
+    edits = list(reading.edits)
+    if answering is None and reading.answer and reading.answer.blocks:
+        edits.insert(0, e.Insert(blocks=reading.answer.blocks))
+    scratch.contradictions = [x for x in edits if reading.intent == "describe" and _contradicts(work.artifact, x)]
+    edits = [edit for edit in edits if edit not in scratch.contradictions]
+    if reading.intent == "finished" and (edits or answering or has_steps(work.artifact)):
+        edits.append(e.Confirm())
+    if pending and answering:
+        source = source.model_copy(update={"question": pending.question.question_text})
+    scratch.batches = [Batch(edits=[*(answering or []), *edits], source=source)] if answering or edits else []
+
+
+def _answer_edits(asked: Asked, answer: Answer) -> list[e.Edit] | None:
+    if answer.text:
+        answer = answer.model_copy(update={"text": capitalised(answer.text.strip(" ."))})
+    if asked.role:
+        unowned = [
+            b.model_copy(update={"role": b.role or asked.role}) if isinstance(b, Step) else b for b in answer.blocks
+        ]
+        answer = answer.model_copy(update={"blocks": unowned})
+    return asked.question.edits_for(answer)
+
+
+def _contradicts(artifact: ProcessArtifact, edit: e.Edit) -> bool:
+    """Whether the edit would silently overrule what someone said before."""
+    if not isinstance(edit, e.Reassign | e.Move):
+        return False
+    node = next((node for node in artifact.nodes if node.id == edit.target), None)
+    if not isinstance(node, ActivityNode) or node.origin == "assumed":
+        return False
+    return isinstance(edit, e.Move) or bool(node.role and fold(node.role) != fold(edit.role))
+
+
+def updater(work: Work) -> None:
+    action, scratch = work.action, work.scratch
+    scratch.route = "critic"
+    if isinstance(action, a.Drag):
+        _drag(work, action)
+    elif isinstance(action, a.TidyUp):
+        work.add_version(lay_out(work.artifact, fresh=True))
+        work.tell("tidied")
+    elif scratch.reading is None:
+        apply_batches(work, scratch.batches)
+    else:
+        _apply_reading(work, scratch.reading)
+
+
+def apply_batches(work: Work, batches: list[Batch]) -> None:
+    """For what was done by hand or by a click: a refusal is raised, and leaves no turn behind."""
+    for batch in batches:
+        _keep(work, apply_edits(in_its_language(work), batch.edits, batch.source), batch)
+
+
+def _keep(work: Work, change: Change, batch: Batch) -> None:
+    if change.artifact.content_hash() == work.artifact.content_hash():
+        return
+    reading = work.scratch.reading
+    notes = (
+        {
+            "thoughts": reading.thoughts,
+            "confidence_score": min(1.0, max(0.0, reading.confidence)),
+            "missing_information": reading.missing_information,
+        }
+        if reading
+        else {}
+    )
+    work.state["last_update"] = work.save(change.update.model_dump(mode="json") | notes)
+    work.agenda.focus = change.touched[-50:] or work.agenda.focus
+    work.add_version(change.artifact, [batch])
+
+
+def _apply_reading(work: Work, reading: Reading) -> None:
+    scratch, keys = work.scratch, {}
+    can_repair = work.context.analyst_name is not None and work.analyst.can_repair
+    for batch in scratch.batches:
+        try:
+            change = apply_edits(in_its_language(work), batch.edits, batch.source)
+            if can_repair and reading.edits:
+                _require_still_sound(work, change.artifact)
+        except StudioError as error:
+            _refused(work, reading, error, can_repair=can_repair)
+            return
+        work.agenda.memory, keys = reading.memory, change.keys
+        _keep(work, change, batch)
+    work.agenda.memory = reading.memory
+    _settle_answer(work, reading)
+    _note_what_is_left(work, reading, keys)
+
+
+def _require_still_sound(work: Work, changed: ProcessArtifact) -> None:
+    if work.review.sound is False and has_steps(work.artifact):
+        return
+    if (verdict := check_soundness(changed, work.language)).sound is False:
+        raise refusal("invalid", reason=verdict.story)
+
+
+def _refused(work: Work, reading: Reading, error: StudioError, *, can_repair: bool) -> None:
+    has_requests_left = work.context.meter.usage.requests < limits.REQUESTS_PER_TURN
+    if can_repair and has_requests_left and work.state["revision_count"] < limits.REPAIRS:
+        work.state["revision_count"] += 1
+        work.scratch.rejected.append((reading, explain(error, "en")))
+        work.scratch.route = "analyzer"
+    else:
+        work.scratch.answered = None
+        work.fail(StudioError(error.code, "interview.refused", retryable=True, reason=error))
+
+
+def _settle_answer(work: Work, reading: Reading) -> None:
+    agenda, answer = work.agenda, reading.answer
+    if agenda.pending is None or answer is None:
+        return
+    question = agenda.pending.question
+    if work.scratch.answered is None:
+        if answer.text and question.expects == "steps":
+            work.scratch.ask_now = asking.what_do_they_do(work, question, answer.text)
+        return
+    option = question.choices[answer.option] if answer.option is not None else None
+    if option and option.follow_up:
+        work.scratch.ask_now = Asked(question=option.follow_up)
+    elif option and not option.edits:
+        if question.key not in agenda.dismissed:
+            agenda.dismissed.append(question.key)
+        work.tell("tell_me_what_is_wrong" if agenda.pending.scenario is not None else "left_as_it_is")
+        work.scratch.is_quiet = agenda.pending.scenario is not None
+    agenda.open_points = [point for point in agenda.open_points if point.key != question.key]
+    agenda.pending = None
+
+
+def _note_what_is_left(work: Work, reading: Reading, keys: dict[str, str]) -> None:
+    scratch, agenda = work.scratch, work.agenda
+    has_changed = work.state["process_artifact"] != scratch.started_from
+    if reading.intent == "topic" and not has_steps(work.artifact):
+        agenda.is_guided = True
+    if agenda.pending and agenda.pending.question.key.startswith(asking.DOMAIN) and reading.intent == "answer":
+        agenda.pending = None
+    scratch.is_narrating = reading.intent == "describe" and scratch.answered is None
+    doubts = [_contradiction(work, with_references(edit, keys)) for edit in scratch.contradictions]
+    agenda.doubts = [*(Asked(question=q) for q in (*doubts, *reading.questions)), *agenda.doubts][: asking.QUEUE]
+    asking.queue_domain_questions(work, reading.missing_information)
+    if reading.unused:
+        clauses = listed((work.quote(shortened(clause, 120)) for clause in reading.unused), work.language)
+        scratch.closing.append(work.say("unused", clauses=clauses))
+    if not (has_changed or doubts or reading.questions or reading.unused or scratch.lines or scratch.ask_now):
+        is_understood = bool(scratch.batches) or scratch.answered is not None
+        work.tell("already_so" if is_understood else "noted" if reading.intent == "finished" else "nothing_found")
+
+
+def _contradiction(work: Work, edit: e.Edit) -> Question:
+    assert isinstance(edit, e.Reassign | e.Move)
+    step = next((node for node in work.artifact.nodes if node.id == edit.target), None)
+    label = step.label if step else edit.target
+    told = [d.quote for d in decisions(work.artifact, edit.target) if d.quote and d.action in ("insert", edit.op)]
+    earlier_role = getattr(step, "role", None) or ""
+    earlier = told[-1] if told else f"{label} ({earlier_role})"
+    return asking.contradiction_question(work, edit, label, earlier_role, earlier, edit.quote or work.scratch.said)
+
+
+def _drag(work: Work, action: a.Drag) -> None:
+    artifact = work.artifact
+    if not any(action.element_id in diagram.shapes for diagram in artifact.diagrams):
+        raise StudioError(ErrorCode.NOT_FOUND, "process.refused.unknown", name=action.element_id)
+    node = next((node for node in artifact.nodes if node.id == action.element_id), None)
+    lane = lane_at(artifact, action.element_id, action.x, action.y)
+    artifact, batches = move_element(artifact, action.element_id, action.x, action.y), []
+    if lane and isinstance(node, FLOW_NODES) and not isinstance(node, BoundaryEventNode) and lane.id != node.lane_id:
+        source = Source(origin="edited", turn=work.context.number)
+        batches = [Batch(edits=[e.Reassign(target=node.id, role=lane.id)], source=source)]
+        artifact = apply_edits(artifact, batches[0].edits, source).artifact
+    work.agenda.focus = [action.element_id]
+    work.add_version(artifact, batches)
+    if work.version.only_positions:
+        work.tell("dragged", name=work.quote(node.label if node and node.label else "…"))

@@ -1,0 +1,209 @@
+"""The `critic` and `chat` nodes. `chat` is the last node of every turn: it words the reply and seals the turn."""
+
+from datetime import UTC, datetime
+
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.text import shortened
+from bpmn_studio.critic.narration import narrate
+from bpmn_studio.interview import actions as a
+from bpmn_studio.interview import agenda as agendas
+from bpmn_studio.interview import asking
+from bpmn_studio.interview.approval import consider_approval, reject
+from bpmn_studio.interview.records import TurnRecord
+from bpmn_studio.interview.state import MESSAGE_EXCERPT, MESSAGE_WINDOW, Asked
+from bpmn_studio.interview.work import Work, has_steps
+from bpmn_studio.locales.catalogue import say
+from bpmn_studio.process.diff import Difference, diff
+from bpmn_studio.process.flow import step_numbers
+from bpmn_studio.process.nodes import ActivityNode
+from bpmn_studio.process.questions import ClarificationQuestion, Question
+from bpmn_studio.storage.catalogue import Summary
+
+_MISSING_SHOWN = 10
+_CHANGES_SHOWN = 40
+
+
+def critic(work: Work) -> None:
+    work.settle_phase()
+    unmet = [criterion.label for criterion in work.review.criteria if not criterion.is_met]
+    messages = [shortened(finding.message, 200) for finding in work.review.must_fix]
+    work.state["missing_info"] = (messages or unmet)[:_MISSING_SHOWN]
+    work.scratch.route = "chat"
+    if work.state["user_intent"] == "approve_artifact":
+        consider_approval(work)
+
+
+def chat(work: Work) -> None:
+    _respond_to_action(work)
+    if work.scratch.reading:
+        _respond_to_message(work, work.scratch.reading.intent)
+    started_from = work.scratch.started_from
+    has_changed = started_from not in (None, work.state["process_artifact"])
+    differences = diff(work.load_artifact(started_from), work.artifact) if started_from and has_changed else []
+    if has_changed:
+        changed = [difference.element_id for difference in differences]
+        work.context.emit("artifact_changed", artifact_hash=work.artifact.content_hash(), elements=changed)
+    question = agendas.move_on(work)
+    if question:
+        work.context.emit("question", key=question.key, about=question.about, **_as_told(question).model_dump())
+    if work.context.meter.usage.requests:
+        work.context.emit("usage", **work.context.meter.usage.model_dump())
+    _seal(work, differences, question)
+
+
+def _respond_to_action(work: Work) -> None:
+    action, agenda = work.action, work.agenda
+    match action:
+        case a.PassOn():
+            _pass_on(work, action.how)
+        case a.Ask(key=None):
+            agenda.optional_left, agenda.is_listening = len(agendas.optional_questions(work)), False
+            if agenda.optional_left:
+                agenda.optional_left -= 1
+                work.scratch.ask_now = Asked(question=agendas.optional_questions(work)[0])
+            else:
+                work.tell("no_more_questions")
+        case a.Ask(key=str(key)):
+            if (question := agendas.find_question(work, key)) is None:
+                raise StudioError(ErrorCode.STALE_VIEW, "interview.question_gone")
+            agenda.open_points = [point for point in agenda.open_points if point.key != question.key]
+            work.scratch.ask_now = Asked(question=question)
+        case a.Dismiss():
+            _dismiss(work, action.key)
+        case a.Listen():
+            agenda.is_listening = action.on
+            work.tell("listening" if action.on else "asking_again")
+        case a.SetLanguage():
+            work.state["language"] = action.language
+            work.tell("language_set")
+        case a.WalkThrough() if has_steps(work.artifact):
+            asking.walk_through(work, action.scenario)
+        case a.WalkThrough():
+            work.tell("nothing_yet")
+        case a.Reject():
+            reject(work, action.reason)
+
+
+def _respond_to_message(work: Work, intent: str) -> None:
+    match intent:
+        case "skip" | "dont_know" | "why_ask":
+            _pass_on(work, intent)
+        case "summary" if has_steps(work.artifact):
+            work.scratch.lines += narrate(work.artifact, work.language).splitlines()
+        case "summary":
+            work.tell("nothing_yet")
+        case "reject":
+            reject(work, work.scratch.said)
+        case "cancel":
+            work.agenda.pending = None
+            work.scratch.is_quiet = True
+            work.tell("cancelled")
+        case "off_topic":
+            work.tell("off_topic" if has_steps(work.artifact) else "off_topic_at_first")
+        case "other_language":
+            work.scratch.lines += [say("interview.other_language", language) for language in ("en", "es")]
+        case "unclear":
+            work.tell("unclear" if has_steps(work.artifact) else "unclear_at_first")
+
+
+def _pass_on(work: Work, how: str) -> None:
+    agenda = work.agenda
+    if agenda.pending is None:
+        work.tell("nothing_pending")
+        return
+    question = agenda.pending.question
+    if how == "why_ask":
+        work.scratch.lines.append(question.context_reason or work.say("no_special_reason"))
+        return
+    agenda.pending = None
+    if question.key.startswith(asking.MENU):
+        work.scratch.is_quiet = True
+        work.tell("left_as_it_is")
+        return
+    if work.can_approve:
+        work.scratch.answered = question.key
+    agendas.leave_open(work, question)
+    work.tell("left_open")
+
+
+def _dismiss(work: Work, key: str) -> None:
+    finding = next((finding for finding in work.review.findings if finding.key == key), None)
+    if finding and finding.severity == "must_fix":
+        raise StudioError(ErrorCode.EDIT_REFUSED, "interview.cannot_dismiss")
+    if finding is None and agendas.find_question(work, key) is None:
+        raise StudioError(ErrorCode.STALE_VIEW, "interview.question_gone")
+    agenda = work.agenda
+    agenda.dismissed = [*dict.fromkeys([*agenda.dismissed, key])]
+    agenda.open_points = [point for point in agenda.open_points if point.key != key]
+    if agenda.pending and agenda.pending.question.key == key:
+        agenda.pending = None
+    work.tell("dismissed")
+
+
+def _as_told(question: Question) -> ClarificationQuestion:
+    return ClarificationQuestion(**{name: getattr(question, name) for name in ClarificationQuestion.model_fields})
+
+
+def _in_words(work: Work, differences: list[Difference]) -> list[str]:
+    numbers = step_numbers(work.artifact)
+    told = [
+        work.say("numbered", change=d.describe(work.language), number=numbers[d.element_id])
+        if d.sentence in ("step", "step_for", "phase") and d.element_id in numbers
+        else d.describe(work.language)
+        for d in differences[:_CHANGES_SHOWN]
+    ]
+    if len(differences) > _CHANGES_SHOWN:
+        told.append(work.say("more_changes", count=len(differences) - _CHANGES_SHOWN))
+    return told
+
+
+def _seal(work: Work, differences: list[Difference], question: Question | None) -> None:
+    context, scratch, artifact = work.context, work.scratch, work.artifact
+    made_version = work.version.turn == context.number and work.version.parent is not None
+    is_import = work.action.kind in ("read_document", "read_paste") and len(differences) > _CHANGES_SHOWN
+    record = TurnRecord(
+        number=context.number,
+        at=datetime.now(UTC),
+        user=context.user.name,
+        action=work.action.kind,
+        intent=work.state["user_intent"],
+        said=scratch.said,
+        lines=scratch.lines,
+        changes=[] if is_import else _in_words(work, differences),
+        closing=scratch.closing,
+        question=_as_told(question) if question else None,
+        changed_ids=[] if is_import else [*dict.fromkeys(d.element_id for d in differences if d.kind != "removed")],
+        can_undo=made_version,
+        failure=scratch.failure,
+        analyst=context.analyst_name,
+        usage=context.meter.usage,
+        total_usage=context.earlier_usage + context.meter.usage,
+        timings=context.timings,
+        events=context.events,
+    )
+    spoken = [("user", record.said), ("studio", record.reply)]
+    excerpts = [{"role": role, "content": _excerpt(role, text)} for role, text in spoken if text]
+    work.state["messages"] = [*work.state["messages"], *excerpts][-MESSAGE_WINDOW:]
+    steps = [node for node in artifact.nodes if isinstance(node, ActivityNode)]
+    summary = Summary(
+        name=artifact.process_name,
+        status=work.state["current_phase"],
+        language=work.language,
+        step_count=len(steps),
+        search_text=" ".join([*(step.label for step in steps), *(lane.name for lane in artifact.lanes)]),
+        details={"first_step": steps[0].label if steps else ""},
+    )
+    work.state["finished"] = work.store.turns.seal(
+        work.interview_id,
+        number=context.number,
+        request_id=context.request_id,
+        record=record.model_dump(mode="json"),
+        artifact_hash=work.state["process_artifact"],
+        summary=summary,
+    )
+    work.state["action"] = None
+
+
+def _excerpt(role: str, text: str) -> str:
+    """Of a reply it is the end that matters, where the question is."""
+    return text[-MESSAGE_EXCERPT:] if role == "studio" else text[:MESSAGE_EXCERPT]

@@ -1,0 +1,112 @@
+"""The `importer` node: a file becomes the process or, if there is one already, is compared with it."""
+
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.text import shortened
+from bpmn_studio.formats.matching import Row, accepted_edits, compare
+from bpmn_studio.formats.sources.reader import Document, read_source
+from bpmn_studio.interview import actions as a
+from bpmn_studio.interview.changing import apply_batches
+from bpmn_studio.interview.drafting import Drafter
+from bpmn_studio.interview.state import Batch, Comparison
+from bpmn_studio.interview.work import Snapshot, Work, failure_of, has_steps
+from bpmn_studio.locales.catalogue import listed
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.evidence import Source
+from bpmn_studio.process.flow import step_numbers
+from bpmn_studio.storage.documents import Passage
+
+_ODDITIES_SHOWN = 8
+
+
+def importer(work: Work) -> None:
+    action, documents = work.action, work.store.documents
+    if isinstance(action, a.Reconcile):
+        _reconcile(work, action)
+        return
+    if isinstance(action, a.ReadPaste):
+        data = work.store.blobs.get_bytes(work.interview_id, action.blob)
+        document = documents.add(work.interview_id, work.say("pasted_text") + ".txt", data)
+    else:
+        assert isinstance(action, a.ReadDocument)
+        found = next((d for d in documents.all(work.interview_id) if d.id == action.document_id), None)
+        if found is None:
+            raise StudioError(ErrorCode.NOT_FOUND, "interview.no_such_document")
+        document = found
+    work.scratch.said = work.say("attached", name=document.name)
+    try:
+        _read(work, document.id, document.name, work.store.blobs.get_bytes(work.interview_id, document.blob_hash))
+    except StudioError as error:
+        documents.fail(work.interview_id, document.id, failure_of(error, work.language).model_dump())
+        if error.code == ErrorCode.STOPPED:
+            raise
+        work.fail(error)
+
+
+def _read(work: Work, document_id: str, name: str, data: bytes) -> None:
+    documents, context = work.store.documents, work.context
+    documents.report_progress(work.interview_id, document_id, 0)
+    source = read_source(name, data, work.language)
+    passages, remarks = [], []
+    if isinstance(source, Document):
+        drafter = Drafter(work.analyst, work.language, context.number, context.meter, context.should_stop)
+        drafter.on_progress = lambda share: documents.report_progress(work.interview_id, document_id, share)
+        artifact = drafter.draft(source, name)
+        passages = [Passage(name, part.place, part.text) for part in source.passages]
+        if drafter.unused:
+            clauses = (work.quote(shortened(clause, 120)) for clause in drafter.unused[:_ODDITIES_SHOWN])
+            remarks = [work.say("unused", clauses=listed(clauses, work.language))]
+    else:
+        artifact = source.artifact
+        if source.oddities:
+            remarks = [work.say("oddities", count=len(source.oddities))]
+            remarks += [f"• {oddity}" for oddity in source.oddities[:_ODDITIES_SHOWN]]
+    _take_in(work, artifact, name)
+    work.scratch.closing += remarks
+    documents.finish(work.interview_id, document_id, passages)
+
+
+def _take_in(work: Work, artifact: ProcessArtifact, name: str) -> None:
+    current = work.artifact
+    if not artifact.nodes:
+        work.tell("no_steps_in_file", name=name)
+    elif has_steps(current):
+        work.agenda.comparison = Comparison(name=name, artifact=work.save_artifact(artifact))
+        rows = comparison_rows(work)
+        differing = sum(row.status != "same" for row in rows)
+        work.tell(
+            "compared" if differing else "compared_all_same", name=name, same=len(rows) - differing, count=differing
+        )
+        work.scratch.is_quiet = True
+        if not differing:
+            work.agenda.comparison = None
+    else:
+        kept = {
+            "language": artifact.language or work.language,
+            "process_name": artifact.process_name or current.process_name,
+        }
+        work.agenda.memory, work.agenda.focus, work.agenda.pending, work.agenda.is_guided = {}, [], None, False
+        work.add_version(artifact.model_copy(update=kept))
+        work.tell("imported", name=name, count=len(step_numbers(artifact)))
+
+
+def comparison_rows(view: Snapshot) -> list[Row]:
+    if (comparison := view.agenda.comparison) is None:
+        return []
+    rows = compare(view.artifact, view.load_artifact(comparison.artifact), view.language)
+    return [row for row in rows if row.key not in comparison.declined]
+
+
+def _reconcile(work: Work, action: a.Reconcile) -> None:
+    comparison = work.agenda.comparison
+    if comparison is None or not {*action.accept, *action.decline} <= {row.key for row in comparison_rows(work)}:
+        raise StudioError(ErrorCode.STALE_VIEW, "interview.question_gone")
+    if edits := accepted_edits(work.artifact, work.load_artifact(comparison.artifact), action.accept):
+        apply_batches(work, [Batch(edits=edits, source=Source(turn=work.context.number, file=comparison.name))])
+    comparison.declined += action.decline
+    if any(row.status != "same" for row in comparison_rows(work)):
+        work.scratch.is_quiet = True
+        if action.decline:
+            work.tell("left_as_it_is")
+    else:
+        work.agenda.comparison = None
+        work.scratch.closing.append(work.say("reconciled", name=comparison.name))

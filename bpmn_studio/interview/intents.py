@@ -1,0 +1,171 @@
+"""The `detect_intent` node: what the user wants, and which way the turn goes."""
+
+from bpmn_studio.analyst.protocol import Intent, Reading, Request
+from bpmn_studio.base import limits
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.language import detect_language
+from bpmn_studio.base.text import fold, shortened
+from bpmn_studio.interview import actions as a
+from bpmn_studio.interview import asking
+from bpmn_studio.interview.knowledge import cited, passages_for
+from bpmn_studio.interview.state import STATE_VERSION, UserIntent
+from bpmn_studio.interview.work import Work, has_steps
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.questions import Answer
+
+_ROUTES: dict[Intent, tuple[UserIntent, str]] = {
+    "describe": ("continue_interview", "analyzer"),
+    "topic": ("continue_interview", "analyzer"),
+    "finished": ("continue_interview", "analyzer"),
+    "edit": ("modify_structure", "analyzer"),
+    "answer": ("answer", "analyzer"),
+    "skip": ("answer", "chat"),
+    "dont_know": ("answer", "chat"),
+    "why_ask": ("answer", "chat"),
+    "undo": ("undo", "history"),
+    "redo": ("redo", "history"),
+    "go_back": ("go_back", "history"),
+    "summary": ("summary", "chat"),
+    "process_question": ("process_question", "knowledge"),
+    "bpmn_question": ("bpmn_question", "knowledge"),
+    "approve": ("approve_artifact", "critic"),
+    "reject": ("reject_artifact", "chat"),
+    "cancel": ("cancel", "chat"),
+    "off_topic": ("off_topic", "chat"),
+    "other_language": ("unclear", "chat"),
+    "unclear": ("unclear", "chat"),
+}
+_ACTION_ROUTES: dict[type, tuple[UserIntent, str]] = {
+    a.EditByHand: ("modify_structure", "analyzer"),
+    a.Drag: ("modify_structure", "updater"),
+    a.TidyUp: ("modify_structure", "updater"),
+    a.Undo: ("undo", "history"),
+    a.Redo: ("redo", "history"),
+    a.Restore: ("go_back", "history"),
+    a.ReadDocument: ("continue_interview", "importer"),
+    a.ReadPaste: ("continue_interview", "importer"),
+    a.Reconcile: ("modify_structure", "importer"),
+    a.Approve: ("approve_artifact", "critic"),
+    a.Reject: ("reject_artifact", "chat"),
+    a.WalkThrough: ("summary", "chat"),
+    a.Begin: ("continue_interview", "critic"),
+}
+_SHORT_MESSAGE = 4
+
+
+def detect_intent(work: Work) -> None:
+    action = work.action
+    work.state["turn"], work.state["revision_count"], work.state["knowledge_context"] = work.context.number, 0, []
+    work.scratch.started_from = work.state.get("process_artifact")
+    if isinstance(action, a.Say):
+        _read(work, action)
+    elif isinstance(action, a.Choose):
+        _choose(work, action)
+    else:
+        if isinstance(action, a.Begin):
+            _begin(work, action)
+        _follow_action(work, action)
+
+
+def _follow_action(work: Work, action: a.Action) -> None:
+    work.state["action"] = action.model_dump(mode="json")
+    work.state["user_intent"], work.scratch.route = _ACTION_ROUTES.get(type(action), ("continue_interview", "chat"))
+
+
+def _follow_reading(work: Work, reading: Reading) -> None:
+    work.scratch.reading = reading
+    work.state["user_intent"], work.scratch.route = _ROUTES[reading.intent]
+    if (reading.edits or reading.answer) and reading.intent not in ("undo", "redo", "go_back"):
+        work.scratch.route = "analyzer"
+
+
+def _begin(work: Work, action: a.Begin) -> None:
+    work.state.update(
+        {"state_version": STATE_VERSION, "messages": [], "user_approved": False, "last_update": None, "approvals": None}
+    )
+    work.add_version(
+        work.load_artifact(action.artifact) if action.artifact else ProcessArtifact(language=work.language)
+    )
+    work.tell("welcome_to_copy" if action.artifact else "welcome")
+
+
+def _choose(work: Work, action: a.Choose) -> None:
+    pending = work.agenda.pending
+    if pending is None or pending.question.key != action.question_key:
+        raise StudioError(ErrorCode.STALE_VIEW, "interview.question_gone")
+    if not 0 <= action.option < len(pending.question.choices):
+        raise StudioError(ErrorCode.NOT_FOUND, "interview.no_such_option")
+    work.scratch.said = pending.question.choices[action.option].label
+    _answer(work, Reading(intent="answer", answer=Answer(option=action.option), memory=work.agenda.memory))
+
+
+def _answer(work: Work, reading: Reading) -> None:
+    """An option that stands for an action is that action."""
+    pending = work.agenda.pending
+    option = reading.answer.option if reading.answer else None
+    if pending and option in pending.commands and not reading.edits:
+        work.agenda.pending = None
+        _follow_action(work, pending.commands[option])
+    else:
+        _follow_reading(work, reading)
+
+
+def _read(work: Work, action: a.Say) -> None:
+    text = action.text.strip()
+    work.scratch.said = text
+    work.state["user_intent"] = "unclear"
+    language = detect_language(text[: limits.MESSAGE_CHARACTERS])
+    if language and (len(text.split()) >= _SHORT_MESSAGE or not has_steps(work.artifact)):
+        work.state["language"] = language
+    if not text:
+        work.tell("empty_message")
+    elif len(text) > limits.MESSAGE_CHARACTERS:
+        _offer_as_document(work, text)
+    elif (option := _typed_option(work, text)) is not None:
+        _answer(work, Reading(intent="answer", answer=Answer(option=option), memory=work.agenda.memory))
+    else:
+        _answer(work, read_message(work))
+
+
+def _typed_option(work: Work, text: str) -> int | None:
+    options = work.agenda.pending.question.options if work.agenda.pending else []
+    return next((i for i, label in enumerate(options) if fold(label).strip(".!") == fold(text).strip(".!")), None)
+
+
+def _offer_as_document(work: Work, text: str) -> None:
+    work.scratch.said = shortened(text, 300)
+    work.fail(StudioError(ErrorCode.LIMIT_EXCEEDED, "interview.too_long", limit=limits.MESSAGE_CHARACTERS))
+    if len(data := text.encode()) <= limits.FILE_BYTES:
+        work.scratch.ask_now = asking.paste_question(work, work.store.blobs.put_bytes(work.interview_id, data))
+
+
+def in_its_language(work: Work) -> ProcessArtifact:
+    """Until it has elements, the process takes the language of the interview."""
+    artifact = work.artifact
+    if artifact.nodes or artifact.language == work.language:
+        return artifact
+    return artifact.model_copy(update={"language": work.language})
+
+
+def read_message(work: Work) -> Reading:
+    action, agenda, analyst = work.action, work.agenda, work.analyst
+    if analyst.can_repair:
+        work.state["knowledge_context"] = [cited(passage) for passage in passages_for(work, work.scratch.said)]
+    known = {node.id for node in work.artifact.nodes} | {edge.id for edge in work.artifact.edges}
+    known |= {lane.id for lane in work.artifact.lanes} | {pool.id for pool in work.artifact.pools}
+    return analyst.read(
+        Request(
+            text=work.scratch.said,
+            language=work.language,
+            artifact=in_its_language(work),
+            question=agenda.pending.question if agenda.pending else None,
+            selection=[key for key in action.selection if key in known] if isinstance(action, a.Say) else (),
+            focus=[key for key in agenda.focus if key in known],
+            recent=[(message["role"], message["content"]) for message in work.state["messages"]],
+            passages=work.state["knowledge_context"],
+            memory=agenda.memory,
+            rejected=work.scratch.rejected,
+            meter=work.context.meter,
+            should_stop=work.context.should_stop,
+        )
+    )

@@ -1,0 +1,107 @@
+"""Runs one turn, whole or not at all."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bpmn_studio.analyst.protocol import Analyst
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.events import Event, Usage
+from bpmn_studio.base.language import Language
+from bpmn_studio.base.logs import log_event, log_failure
+from bpmn_studio.interview import actions as a
+from bpmn_studio.interview.graph import build_graph
+from bpmn_studio.interview.records import TurnRecord
+from bpmn_studio.interview.state import AgentState
+from bpmn_studio.interview.views import record_of
+from bpmn_studio.interview.work import TurnContext, failure_of
+from bpmn_studio.storage.access import User
+from bpmn_studio.storage.store import Store
+from bpmn_studio.storage.turns import Turn
+
+_LOCK_WAIT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Submission:
+    interview_id: str
+    action: a.Action
+    user: User
+    analyst: Callable[[], Analyst]
+    request_id: str
+    seen_turn: int | None
+    on_event: Callable[[Event], None]
+    should_stop: Callable[[], bool]
+
+
+class Runner:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.graph = build_graph(store.saver)
+
+    def run(self, submission: Submission) -> TurnRecord:
+        turns, interview_id = self.store.turns, submission.interview_id
+        with self.store.lock(interview_id, wait=_LOCK_WAIT_SECONDS):
+            if done := turns.for_request(interview_id, submission.request_id):
+                return record_of(done)
+            language: Language = "es" if self.store.catalogue.get(interview_id).language == "es" else "en"
+            head = turns.head(interview_id)
+            if isinstance(submission.action, a.Begin) != (head is None):
+                raise StudioError(ErrorCode.STALE_VIEW, "interview.stale_view")
+            if head and submission.seen_turn not in (None, head.number):
+                raise StudioError(ErrorCode.STALE_VIEW, "interview.stale_view")
+            self.store.count_turn(submission.user)
+            context = self._context(submission, head)
+            turns.begin(interview_id, submission.action.model_dump(mode="json"), submission.request_id)
+            context.emit("message_saved")
+            try:
+                return self._invoke(submission, context, head, language)
+            except StudioError as error:
+                self._abandon(submission, context, error, language)
+                raise
+            except Exception as cause:
+                log_failure("turn_failed", cause, interview=interview_id)
+                unexpected = StudioError(ErrorCode.INTERNAL, "interview.internal", retryable=True)
+                self._abandon(submission, context, unexpected, language)
+                raise unexpected from cause
+
+    def _context(self, submission: Submission, head: Turn | None) -> TurnContext:
+        return TurnContext(
+            store=self.store,
+            interview_id=submission.interview_id,
+            number=head.number + 1 if head else 1,
+            request_id=submission.request_id,
+            user=submission.user,
+            analyst=submission.analyst,
+            should_stop=submission.should_stop,
+            on_event=submission.on_event,
+            earlier_usage=Usage.model_validate(head.record["total_usage"]) if head else Usage(),
+        )
+
+    def _invoke(
+        self, submission: Submission, context: TurnContext, head: Turn | None, language: Language
+    ) -> TurnRecord:
+        """The turn forks from the last finished one, so whatever a failed turn left behind is never read."""
+        turns, interview_id, started = self.store.turns, submission.interview_id, time.perf_counter()
+        given: AgentState = {"action": submission.action.model_dump(mode="json"), "scratch": None}
+        if head is None:
+            given["language"] = language
+        state = self.graph.invoke(given, turns.resume_from(interview_id, head), context=context, durability="sync")
+        turn = turns.finish(interview_id, turns.last_checkpoint_id(interview_id), state["finished"])
+        context.emit("complete")
+        log_event("turn_finished", interview=interview_id, turn=turn.number, seconds=time.perf_counter() - started)
+        return record_of(turn)
+
+    def _abandon(self, submission: Submission, context: TurnContext, error: StudioError, language: Language) -> None:
+        """Words are kept for a retry. A click that cannot work however often it is tried is not."""
+        failure = failure_of(error, language).model_dump()
+        with suppress(StudioError):
+            if isinstance(submission.action, a.Say) or error.retryable:
+                self.store.turns.fail(submission.interview_id, submission.request_id, failure)
+            else:
+                self.store.turns.discard_pending(submission.interview_id)
+        if context.meter.usage.requests:
+            context.emit("usage", **context.meter.usage.model_dump())
+        context.emit("error", **failure)
+        context.emit("complete")
