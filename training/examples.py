@@ -15,9 +15,12 @@ from training.pet import PET_TAGS, PetSentence
 from training.words import Phrase, Word, phrases_of, spelt
 
 IGNORED = -100
-TARGETS = ("tag", "trait", "opens", "code", "closes", "pet")
+TARGETS = ("tag", "trait", "opens", "code", "closes", "answers", "pet")
 _STRAY_QUESTION_ODDS = 0.3
+_ELSE_QUESTION_ODDS = 0.12
 _RUN_ON_ODDS = 0.06
+
+Turn = tuple[str, list[list[Phrase]]]
 
 
 @dataclass
@@ -56,8 +59,9 @@ class Examples:
         for language, messages in self._talks:
             typist = Typist.draw(random)
             example, room = Example(), random.randint(90, 170)
-            for index, (asked, sentences) in enumerate(messages):
-                question = question_pieces(self._tokenizer, asked or _stray_question(index, sentences, random))
+            for index, (asked, sentences) in enumerate(_with_else_questions(messages, random)):
+                kind = asked or _stray_question(index, sentences, random)
+                question = question_pieces(self._tokenizer, kind)
                 for number, sentence in enumerate(_run_on(sentences, random)):
                     phrases = [typist.type(self._recombiner.vary(language, p, random), random) for p in sentence]
                     pieces = cut(self._tokenizer, *spelt([word for phrase in phrases for word in phrase.words]))
@@ -67,8 +71,9 @@ class Examples:
                     if number == 0 or not example.places:
                         example.window.begin_message(question)
                     example.places += example.window.add(pieces)
+                    answers = _answers(asked, sentence[0]) if kind == "else" and number == 0 else IGNORED
                     for phrase in phrases:
-                        example.labels += _labels(phrase)
+                        example.labels += _labels(phrase, answers)
                         # A long aside should not outweigh a short clause.
                         example.weights += [(7 / len(phrase.words)) ** 0.7] * len(phrase.words)
             yield example
@@ -94,7 +99,25 @@ def _stray_question(index: int, sentences: list[list[Phrase]], random: Random) -
     """People go on talking past a question, so any later message may follow one."""
     if index == 0 or random.random() > _STRAY_QUESTION_ODDS or sentences[0][0].code in (*ANSWER_CODES, "unclear"):
         return ""
-    return random.choice(QUESTION_KINDS)
+    return random.choice((*QUESTION_KINDS, "else", "else"))
+
+
+def _with_else_questions(messages: list[Turn], random: Random) -> Iterator[Turn]:
+    """Now and then "otherwise, X" becomes the answer "X" to the question of what happens otherwise."""
+    for asked, sentences in messages:
+        start = 0
+        for index, (lead, *rest) in enumerate(sentences):
+            if lead.code == "or" and not lead.has("action") and rest and random.random() < _ELSE_QUESTION_ODDS:
+                if index > start:
+                    yield asked, sentences[start:index]
+                sentences = [*sentences[:index], rest, *sentences[index + 1 :]]
+                asked, start = "else", index
+        yield asked, sentences[start:]
+
+
+def _answers(asked: str, lead: Phrase) -> int:
+    """Only steps leave any doubt about whether they answer the question."""
+    return int(bool(asked) and not lead.closes) if lead.code in ("step", "to", "x", "end", "goto", "if") else IGNORED
 
 
 def _run_on(sentences: list[list[Phrase]], random: Random) -> list[list[Phrase]]:
@@ -113,7 +136,7 @@ def _run_on(sentences: list[list[Phrase]], random: Random) -> list[list[Phrase]]
     return joined
 
 
-def _labels(phrase: Phrase) -> list[tuple[int, ...]]:
+def _labels(phrase: Phrase, answers: int) -> list[tuple[int, ...]]:
     return [
         (
             SPAN_TAGS.index(word.tag),
@@ -121,6 +144,7 @@ def _labels(phrase: Phrase) -> list[tuple[int, ...]]:
             int(index == 0),
             CODES.index(phrase.code),
             phrase.closes,
+            answers,
             IGNORED,
         )
         for index, word in enumerate(phrase.words)

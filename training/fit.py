@@ -16,7 +16,7 @@ from training.network import Network
 BATCH_PIECES = 440
 _WARM_UP = 0.05
 _LAYER_DECAY = 0.9
-_LOSS_WEIGHTS = {"tag": 1.0, "trait": 0.15, "opens": 1.0, "code": 1.0, "closes": 1.0, "pet": 0.7}
+_LOSS_WEIGHTS = {"tag": 1.0, "trait": 0.15, "opens": 1.0, "code": 1.0, "closes": 1.0, "answers": 0.5, "pet": 0.7}
 
 
 def batches(examples: Iterable[Example], random: Random, size: int = BATCH_PIECES) -> list[list[Example]]:

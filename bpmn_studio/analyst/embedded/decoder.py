@@ -21,7 +21,14 @@ from bpmn_studio.analyst.embedded.tags import (
 Scores = NDArray[np.float32]
 WordSpan = tuple[str, int, int]
 
-HEADS = {"tag": len(SPAN_TAGS), "trait": len(TRAITS), "opens": 2, "code": len(CODES), "closes": MOST_CLOSED + 1}
+HEADS = {
+    "tag": len(SPAN_TAGS),
+    "trait": len(TRAITS),
+    "opens": 2,
+    "code": len(CODES),
+    "closes": MOST_CLOSED + 1,
+    "answers": 2,
+}
 HEAD_COLUMNS = {
     name: slice(end - size, end) for (name, size), end in zip(HEADS.items(), accumulate(HEADS.values()), strict=True)
 }
@@ -76,7 +83,8 @@ def decode(text: str, words: Sequence[Range], scores: Scores, temperature: float
         start, end = words[first][0], words[last - 1][1]
         kept = () if code in UNMARKED_CODES and ranked[code] > 0.98 else marked
         clauses.append(Clause(code, start, end, text[start:end], kept, closes, ranked, float(1 - closing[0])))
-    return Sentence(text, tuple(clauses))
+    answering = np.exp(log_softmax(heads["answers"].mean(axis=0)))[1]
+    return Sentence(text, tuple(clauses), float(answering))
 
 
 def _clause_ranges(heads: dict[str, Scores], spans: list[WordSpan]) -> list[Range]:

@@ -5,7 +5,9 @@ import re
 Range = tuple[int, int]
 
 LONGEST_SENTENCE = 90
-_WORD = re.compile(r"->|=>|\.{2,}|\d+(?:[.,:]\d+)+|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|[^\W_]+(?:(?:-|['’](?!(?:s|re|ve|ll|d|m)\b))[^\W_]+)*|\S")
+_WORD = re.compile(
+    r"->|=>|\.{2,}|\d+(?:[.,:]\d+)+|(?<=\w)['’](?:s|re|ve|ll|d|m)\b|[^\W_]+(?:(?:-|['’](?!(?:s|re|ve|ll|d|m)\b))[^\W_]+)*|\S"
+)
 _STOP = re.compile(r"(?<!\.)[.!?]+[\"'”’)»]*(?=\s)|\n")
 _NOT_A_STOP = re.compile(
     r"(?:(?:^|[\s:(])\d{1,2}|\b(?:mr|mrs|ms|dr|dra|sr|sra|lic|ing|dpto|depto|dept|vs|approx|aprox|ej|núm|art|rr|hh|"

@@ -77,5 +77,8 @@ class Clause:
 
 @dataclass(frozen=True)
 class Sentence:
+    """`answering` is how likely it is to answer "what happens otherwise?", if it follows that question."""
+
     text: str
     clauses: tuple[Clause, ...]
+    answering: float = 1.0

@@ -1,0 +1,295 @@
+"""Turns tagged sentences into edits, clause by clause."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bpmn_studio.analyst.embedded import choices, corrections, doubts, loops, order, parallel, steps
+from bpmn_studio.analyst.embedded.labels import tidy
+from bpmn_studio.analyst.embedded.mentions import SURE
+from bpmn_studio.analyst.embedded.story import Story
+from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, CORRECTION_CODES, ORDER_CODES, Clause, Sentence
+from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, words_of
+from bpmn_studio.process.edits import AttachNote, Describe
+from bpmn_studio.process.nodes import Note, NoteKind
+
+_TELLING = (*ORDER_CODES, *BRANCH_CODES)
+_MAIN = ("step", "par", "fork", "if", "or", "each", "first")
+_ANCHORS = ("after", "before")
+_CLOSING_ODDS = {"choice": 0.4, "handler": 0.4, "normal": 0.4, "parallel": 0.3}
+_LEAST_OFFERED = 0.15
+
+
+def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
+    story.message = [clause for sentence in sentences for clause in sentence.clauses if clause.code not in ("x", "hi")]
+    for sentence in sentences:
+        story.quote = sentence.text
+        story.ahead, story.behind, story.sentence_steps = _anchors_first(sentence.clauses), [], []
+        story.is_anchored = story.has_closed = False
+        while story.ahead:
+            clause = story.ahead.pop(0)
+            is_alone = clause.code == "step" and not story.pending.openings
+            story.quote = clause.text.strip(" ,;:") if is_alone and clause.one("doer") else sentence.text
+            _read(story, _for_document(clause) if story.request.is_document else clause)
+            if clause.code in _TELLING:
+                story.behind.append(clause)
+        _end_sentence(story)
+    _end_message(story)
+
+
+def _for_document(clause: Clause) -> Clause:
+    """A document only describes: what would be a command in a chat is the likeliest description instead."""
+    if clause.code in (*CORRECTION_CODES,) and clause.code not in ("same", "me", "who"):
+        code = next((code for code in clause.odds if code in _TELLING), "x")
+        return replace(clause, code=code if clause.code != "del" else "x")
+    return clause
+
+
+def _anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
+    """ "Files it after stamping it" is read as "after stamping it, files it"."""
+    ordered: list[Clause] = []
+    for index, clause in enumerate(clauses):
+        main = next((i for i in reversed(range(len(ordered))) if ordered[i].code not in _ANCHORS), None)
+        if clause.code in _ANCHORS and main is not None and _trails(ordered[main], clause, clauses[index + 1 :]):
+            closes = max(clause.closes, ordered[main].closes)
+            odds = max(clause.closing_odds, ordered[main].closing_odds)
+            has_anchor = main > 0 and ordered[main - 1].code in _ANCHORS
+            if ordered[main].code in ("if", "or", "each"):
+                opener = replace(ordered[main], spans=tuple(ordered[main].all("value")))
+                ordered[main : main + 1] = [opener, replace(ordered[main], code="step", odds={})]
+                main, has_anchor = main + 1, True
+            ordered[main] = replace(ordered[main], closes=0, closing_odds=0.0)
+            ordered.insert(
+                main, replace(clause, closes=0 if has_anchor else closes, closing_odds=0.0 if has_anchor else odds)
+            )
+        else:
+            ordered.append(clause)
+    return ordered
+
+
+def _trails(main: Clause, anchor: Clause, rest: Sequence[Clause]) -> bool:
+    if main.code not in _MAIN or not main.one("action"):
+        return False
+    following = next(
+        (clause for clause in rest if clause.code in (*_TELLING, *CORRECTION_CODES) and clause.code not in _ANCHORS),
+        None,
+    )
+    if following is None:
+        return True
+    if words_of(anchor.text)[:1] and words_of(anchor.text)[0] in CONJUNCTIONS:
+        return False
+    goes_on = bool(CONJUNCTIONS.intersection(words_of(following.text)[:1])) or following.code in ("or", "end")
+    return goes_on or (main.text[-1] not in ",;:" and anchor.text[-1] in ",;.")
+
+
+def _read(story: Story, clause: Clause) -> None:
+    story.pending.is_doubted = clause.code in _TELLING and _confidence(clause) < doubts.DOUBTFUL - 0.15
+    way = choices.closable(story) if clause.code in _TELLING else None
+    closes = _closes(story, clause)
+    for _ in range(closes):
+        choices.close(story)
+    count = len(story.new_steps)
+    if handler := _HANDLERS.get(clause.code):
+        handler(story, clause)
+    sureness = clause.closing_odds if closes else 1 - clause.closing_odds
+    if (
+        way
+        and clause.odds
+        and clause.code == "step"
+        and len(story.new_steps) > count
+        and sureness < doubts.DOUBTFUL + 0.1
+    ):
+        doubts.ask_if_always(story, story.new_steps[-1], way, sureness, is_inside=not closes)
+
+
+def _confidence(clause: Clause) -> float:
+    """Codes that would be drawn alike do not compete."""
+    alike = ("step", "to", "start", "first", "last", "fork")
+    return (
+        sum(clause.odds.get(code, 0) for code in alike) if clause.code in alike and clause.odds else clause.confidence
+    )
+
+
+def _closes(story: Story, clause: Clause) -> int:
+    """How many branchings to leave. The tagger sees only nearby words, so the state of the story has a say."""
+    if clause.code in ("or", "par", "both", "goto", "until", "ref") or story.pending.openings and not clause.closes:
+        return 0
+    if story.has_closed and not story.sentence_steps:
+        return 0
+    way = choices.closable(story)
+    if clause.closes or clause.code not in _TELLING:
+        is_just_opened = (
+            story.behind
+            and story.behind[-1].code in ("if", "or", "late", "fail", "each")
+            and not story.behind[-1].one("action")
+        )
+        return (
+            0
+            if is_just_opened and clause.closing_odds < 0.9 and clause.odds and story.behind[-1].code != "or"
+            else clause.closes
+        )
+    if story.behind and story.behind[-1].code in ("if", "or", "late", "fail", "each", "to", "after"):
+        return 0
+    if story.pending.each_steps and not story.behind:
+        return int(clause.closing_odds > 0.2)
+    return int(way is not None and clause.closing_odds > _CLOSING_ODDS.get(way.kind, 1))
+
+
+def _end_sentence(story: Story) -> None:
+    pending = story.pending
+    order.tell_held(story)
+    loops.settle_rework(story)
+    choices.settle_inclusive(story)
+    if pending.is_parallel and story.behind and story.behind[-1].code == "par" and len(story.sentence_steps) > 1:
+        pending.is_parallel = False
+        if (way := choices.closable(story)) is None or way.kind != "parallel":
+            story.memory.fork_start = None
+            parallel.make_parallel(story, story.sentence_steps[-2:])
+    if pending.resumes_with_sentence and story.sentence_steps:
+        story.resume()
+    if story.sentence_steps:
+        story.memory.last_sentence = list(story.sentence_steps)
+
+
+def _end_message(story: Story) -> None:
+    parallel.close_each(story)
+    if story.memory.fork_start and len({story.role_of(step) for step in story.memory.last_sentence}) > 1:
+        parallel.settle_fork(story)
+    story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
+    story.resume()
+    guessed = [step for step in story.guessed_doers if story.branches.has(step)]
+    if guessed and (role := story.role_of(guessed[0])) and not story.request.is_document and len(story.lanes) > 1:
+        doubts.ask_who(story, [step for step in guessed if story.role_of(step) == role][:3], role)
+
+
+def _step(story: Story, clause: Clause) -> None:
+    """A known step, told again inside a branch that began after it, closes a loop."""
+    known = steps.same_step(story, clause) if clause.one("action") else None
+    way = choices.closable(story)
+    if known and story.pending.has_looped and story.behind:
+        return
+    is_in_branch = story.pending.openings or (
+        way and way.kind != "parallel" and way not in story.branches.around(known)
+    )
+    if known and is_in_branch and story.branches.leads_to(known, story.memory.tip):
+        says_again = clause.odds.get("goto", 0) + clause.odds.get("ref", 0) > 0.05 or any(
+            c.code == "until" for c in story.ahead
+        )
+        if says_again and story.doer_of(clause) in (None, story.role_of(known)):
+            loops.jump(story, known)
+            return
+    if steps.tell(story, clause) is None and not clause.one("action") and clause.one("object") and not clause.closes:
+        story.leave_unused(clause)
+
+
+def _mention(story: Story, clause: Clause) -> None:
+    best = next(iter(story.matches(clause)), None)
+    is_unknown = clause.one("action") and (best is None or best.score < 0.4)
+    if is_unknown and not story.pending.has_looped and clause.odds.get("step", 0) > _LEAST_OFFERED:
+        steps.tell(story, clause)
+    elif not story.pending.has_looped and story.pending.openings and best and best.score >= SURE:
+        loops.jump(story, best.id, is_sure=False)
+    else:
+        corrections.note_mention(story, clause)
+
+
+def _fork(story: Story, clause: Clause) -> None:
+    is_second = story.memory.fork_start in story.sentence_steps and clause.one("action")
+    if is_second or (not clause.one("action") and not story.ahead and len(story.sentence_steps) > 1):
+        _par(story, clause)
+        return
+    story.memory.is_fork_next = True
+    steps.tell(story, clause)
+
+
+def _par(story: Story, clause: Clause) -> None:
+    story.pending.is_parallel = not story.memory.is_fork_next
+    steps.tell(story, clause)
+
+
+def _each(story: Story, clause: Clause) -> None:
+    parallel.open_each(story, clause)
+    steps.tell(story, clause)
+
+
+def _depends(story: Story, clause: Clause) -> None:
+    steps.tell(story, clause)
+    story.memory.depends_on = clause.words("value").removeprefix("del ").removeprefix("de ")
+
+
+def _topic(story: Story, clause: Clause) -> None:
+    if (name := tidy(without_determiners(clause.words("value")), 10)) and not (
+        story.request.is_document and story.artifact.process_name and story.branches.steps
+    ):
+        story.apply(Describe(name=name))
+
+
+def _note(story: Story, clause: Clause) -> None:
+    kinds: dict[str, NoteKind] = {"pain": "problem", "wish": "idea", "fact": "volume"}
+    kind = (
+        "duration"
+        if clause.code == "fact" and loops.duration(clause.text) and not is_rate(clause.text)
+        else kinds[clause.code]
+    )
+    if step := story.step_spoken_of(clause.text):
+        story.apply(AttachNote(target=step, note=Note(text=clause.text.strip(" ,;:"), kind=kind)))
+
+
+def is_rate(text: str) -> bool:
+    words = words_of(text)
+    return any(
+        a in ("per", "al", "por", "cada", "a", "every")
+        and b in ("day", "week", "month", "year", "dia", "mes", "ano", "semana", "la")
+        and index > 1
+        for index, (a, b) in enumerate(zip(words, words[1:], strict=False))
+    ) and not {"takes", "tarda"} & set(words)
+
+
+def _aside(story: Story, clause: Clause) -> None:
+    """A clause that may have been a step is shown, never dropped silently."""
+    if clause.one("action") and clause.odds.get("step", 0) >= _LEAST_OFFERED and not steps.same_step(story, clause):
+        story.leave_unused(clause)
+        doubts.offer_step(story, clause, steps.step_from(story, clause)[0])
+
+
+def _only_tell(story: Story, clause: Clause) -> None:
+    steps.tell(story, clause)
+
+
+_HANDLERS: dict[str, Callable[[Story, Clause], None]] = {
+    "step": _step,
+    "to": _only_tell,
+    "ref": _mention,
+    "after": order.after,
+    "before": order.before,
+    "first": order.first,
+    "last": order.last,
+    "start": order.start,
+    "while": order.beside,
+    "end": choices.end,
+    "if": choices.begin,
+    "or": choices.add_way,
+    "both": choices.allow_several,
+    "depends": _depends,
+    "goto": loops.go_to,
+    "until": loops.repeat_until,
+    **dict.fromkeys(("wait", "delay"), loops.wait),
+    **dict.fromkeys(("late", "remind", "fail"), loops.handle),
+    "fork": _fork,
+    "par": _par,
+    "each": _each,
+    "del": corrections.remove,
+    "who": corrections.reassign,
+    "instead": corrections.replace_step,
+    "rename": corrections.rename,
+    "move": corrections.move,
+    "swap": corrections.swap,
+    "together": corrections.together,
+    "group": corrections.group,
+    "auto": corrections.automate,
+    **dict.fromkeys(("same", "role"), corrections.same_role),
+    "me": corrections.introduce,
+    "outside": corrections.make_outsider,
+    "topic": _topic,
+    **dict.fromkeys(("pain", "wish", "fact"), _note),
+    "x": _aside,
+}

@@ -1,0 +1,145 @@
+"""Where a place is among a process's branches. It is read from the graph, so it holds whoever changed that."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.flow import Flow
+from bpmn_studio.process.nodes import ActivityNode, AnyGatewayNode, BoundaryEventNode, EndEventNode, GatewayNode
+from bpmn_studio.process.parts import BPMNEdge
+
+Kind = Literal["choice", "parallel", "handler", "reminder", "normal"]
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way out of a split: a flow, or a boundary event. `normal` is the way past a step's handlers."""
+
+    id: str
+    split: str
+    kind: Kind
+
+
+class Branches:
+    """A place is the id of a node or a flow."""
+
+    def __init__(self, artifact: ProcessArtifact) -> None:
+        self.flow = Flow(artifact)
+        self.rank: dict[str, int] = {}
+        self._around: dict[str, tuple[Way, ...]] = {}
+        self._visit(artifact.process_id)
+        for scope in self.flow.scopes():
+            self._visit(scope)
+        self.steps = [node_id for node_id in self.rank if isinstance(self.flow.nodes[node_id], ActivityNode)]
+
+    def _visit(self, scope: str) -> None:
+        members = self.flow.members(scope)
+        if not members or members[0].id in self.rank:
+            return
+        for node_id in self.flow.order(scope):
+            self.rank[node_id] = len(self.rank)
+            node = self.flow.nodes[node_id]
+            if isinstance(node, BoundaryEventNode):
+                way = Way(node_id, node.attached_to_ref, "handler" if node.cancel_activity else "reminder")
+                self._around[node_id] = (*self.around(node.attached_to_ref), way)
+            else:
+                arrivals = [self._around[edge.id] for edge in self.flow.ins[node_id] if edge.id in self._around]
+                self._around[node_id] = _common_start(arrivals)
+            kind = self._kind_of_split(node_id)
+            for edge in self.flow.outs[node_id]:
+                self._around[edge.id] = (*self._around[node_id], *([Way(edge.id, node_id, kind)] if kind else []))
+            self._visit(node_id)
+
+    def _kind_of_split(self, node_id: str) -> Kind | None:
+        node = self.flow.nodes[node_id]
+        if self.flow.is_split(node_id):
+            return "parallel" if isinstance(node, GatewayNode) and node.gateway_type == "Parallel" else "choice"
+        events = (self.flow.nodes[event] for event in self.flow.boundaries[node_id])
+        return "normal" if any(isinstance(e, BoundaryEventNode) and e.cancel_activity for e in events) else None
+
+    def has(self, place: str | None) -> bool:
+        return place in self._around
+
+    def around(self, place: str | None) -> tuple[Way, ...]:
+        """The branches that hold a place, outermost first."""
+        return self._around.get(place or "", ())
+
+    def ways(self, split: str) -> list[Way]:
+        starts = [*(edge.id for edge in self.flow.outs[split]), *self.flow.boundaries[split]]
+        return [around[-1] for start in starts if (around := self.around(start)) and around[-1].id == start]
+
+    def node_at(self, place: str) -> str:
+        return self.flow.edges[place].source_id if place in self.flow.edges else place
+
+    def leads_to(self, earlier: str, later: str | None) -> bool:
+        """Whether `later` is `earlier` or comes after it, loops aside."""
+        if later is None or not self.has(later) or not self.has(earlier):
+            return False
+        node = self.node_at(later)
+        ahead = [other for other, rank in self.rank.items() if rank > self.rank[node]]
+        behind = self.flow.reach([node, *self.flow.ancestors(node)], backwards=True, avoiding=ahead)
+        return not behind.isdisjoint([earlier, *self.flow.ancestors(earlier)])
+
+    def steps_in(self, way: Way) -> list[str]:
+        return [step for step in self.steps if way in self.around(step)]
+
+    def step_before(self, place: str | None) -> str | None:
+        """The step at a place, or the nearest one that leads to it."""
+        node_id, seen = self.node_at(place) if place and self.has(place) else None, set()
+        while node_id and node_id not in seen and not isinstance(self.flow.nodes[node_id], ActivityNode):
+            seen.add(node_id)
+            earlier = [n for n in self.flow.predecessors(node_id) if self.rank.get(n, 0) < self.rank[node_id]]
+            node_id = max(earlier, key=self.rank.__getitem__, default=None)
+        return node_id
+
+    def exit_of(self, way: Way, *, even_if_ended: bool = False) -> BPMNEdge | None:
+        """The flow by which a branch joins the others or reaches an end that nobody stated."""
+        exits = []
+        for edge in self.flow.edges.values():
+            around = self.around(edge.id)
+            if way not in around or self.rank[edge.target_id] <= self.rank[edge.source_id]:
+                continue
+            inner = around[around.index(way) + 1 :]
+            target = self.flow.nodes[edge.target_id]
+            joins = way not in self.around(edge.target_id)
+            is_end = isinstance(target, EndEventNode)
+            is_open = target.origin == "assumed" if is_end else joins
+            if (is_open or (is_end and even_if_ended)) and all(other.kind != "reminder" for other in inner):
+                is_normal = all(other.kind != "handler" for other in inner)
+                exits.append(((is_open, joins, is_normal, self.rank[edge.source_id]), edge))
+        return max(exits, key=lambda pair: pair[0])[1] if exits else None
+
+    def join_after(self, way: Way) -> str | None:
+        """Where a branch meets the other ways out of its own split."""
+        edge = self.exit_of(way)
+        if edge is None or not isinstance(self.flow.nodes[edge.target_id], AnyGatewayNode):
+            return None
+        others = [self.around(other.id) for other in self.flow.ins[edge.target_id] if other is not edge]
+        meets = any(other.split == way.split and other != way for around in others for other in around)
+        return edge.target_id if meets else None
+
+    def place_on(self, edge: BPMNEdge) -> str:
+        """Nodes outlive flows, so a flow is used only where it starts a branch."""
+        return edge.id if self.flow.is_split(edge.source_id) else edge.source_id
+
+    def tail(self, place: str | None) -> str | None:
+        """The last place of the branch that holds a place; outside all branches, that of the whole process."""
+        for way in reversed(self.around(place)):
+            if way.kind != "reminder" and (edge := self.exit_of(way)):
+                return self.place_on(edge)
+        end = self.flow.open_end()
+        return self.place_on(self.flow.ins[end][-1]) if end else None
+
+    def is_unstated(self, way: Way) -> bool:
+        """Whether this is the "otherwise" that was drawn only because a choice needs two ways."""
+        return way.kind == "choice" and self.flow.edges[way.id].origin == "assumed"
+
+
+def _common_start(paths: list[tuple[Way, ...]]) -> tuple[Way, ...]:
+    if not paths:
+        return ()
+    first = paths[0]
+    for other in paths[1:]:
+        same = next((i for i, (a, b) in enumerate(zip(first, other, strict=False)) if a != b), len(other))
+        first = first[:same]
+    return first

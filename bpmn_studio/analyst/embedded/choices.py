@@ -1,0 +1,331 @@
+"""Choices: opening them, adding ways, closing them, and ending a path."""
+
+from bpmn_studio.analyst.embedded import parallel, steps
+from bpmn_studio.analyst.embedded.branches import Way
+from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, question_from, tidy
+from bpmn_studio.analyst.embedded.story import Opening, Story
+from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.analyst.embedded.wording import is_negated, key_words, kinship, overlap, verb_key, words_of
+from bpmn_studio.base.text import fold
+from bpmn_studio.locales.catalogue import say
+from bpmn_studio.process.edits import AddBranch, Edit, Move, Redirect, Rename, Retype
+from bpmn_studio.process.fragments import Branch, End
+from bpmn_studio.process.nodes import ActivityNode, EventBasedGatewayNode, GatewayNode
+
+_FAR_BEHIND = 4
+
+
+def condition_of(story: Story, clause: Clause) -> str:
+    """In "either funds it or shelves it", each action is its own condition."""
+    if (said := clause.words("value")) or not clause.one("action"):
+        return said
+    has_sibling = clause.code == "or" or any(c.code == "or" and not c.one("value") for c in story.ahead[:2])
+    is_bare = clause.code == "if" or story.memory.conditions.get(story.memory.last_choice or "") == ""
+    return steps.label_of(story, clause) if has_sibling and is_bare else ""
+
+
+def begin(story: Story, clause: Clause) -> None:
+    condition = condition_of(story, clause)
+    if _is_really_another_way(story, clause, condition):
+        add_way(story, clause)
+    else:
+        _open(story, clause, condition)
+        steps.tell(story, clause)
+
+
+def _open(story: Story, clause: Clause, condition: str) -> None:
+    memory, language = story.memory, story.language
+    _return_to_checked_step(story, condition)
+    decision = decision_for(condition, language)
+    label, answer, otherwise = decision.question, decision.answer, decision.otherwise
+    if condition and (memory.depends_on or not clause.one("value")):
+        label = question_from(memory.depends_on, language) if memory.depends_on else say("embedded.which", language)
+        answer, otherwise = condition_label(condition), say("embedded.else", language)
+    memory.depends_on = ""
+    branch = Branch(condition=answer, quote=story.quote)
+    story.pending.openings.append(Opening(label, clause.words("value"), [branch], otherwise, story.pending.is_doubted))
+    story.pending.has_looped = False
+
+
+def _return_to_checked_step(story: Story, condition: str) -> None:
+    """A branch that is told late, "if the check fails", goes after the step that it speaks of."""
+    if story.new_steps or story.is_anchored or story.is_answering or story.pending.openings or story.has_closed:
+        return
+    words = key_words(condition, story.language)
+    last = story.branches.step_before(story.memory.tip)
+    is_afterthought = any(clause.code == "or" and clause is story.message[-1] for clause in story.message)
+    is_sent_back = any(clause.code == "goto" for clause in story.ahead)
+
+    def fit(step: str) -> float:
+        label = story.node(step).label
+        verb = max((kinship(word, verb_key(label, story.language)) for word in words), default=0)
+        if is_sent_back or is_afterthought:
+            verb += 0.7 * overlap(key_words(story.role_of(step) or "", story.language), words)
+        if not is_afterthought:
+            return verb
+        checks = story.finder.likeness(label.split(" ")[0], say("embedded.checking", story.language))
+        return verb + 0.5 * overlap(words, key_words(label, story.language)) + checks
+
+    earlier = [step for step in story.branches.steps if story.branches.leads_to(step, story.memory.tip)]
+    best = max(reversed(earlier), key=fit, default=None)
+    if best and last and fit(best) >= 0.5 and fit(best) > fit(last) + 0.15:
+        story.digress(best)
+        story.is_correction = True
+
+
+def _is_really_another_way(story: Story, clause: Clause, condition: str) -> bool:
+    if story.pending.openings or story.is_anchored or story.memory.depends_on or not (splits := _open_splits(story)):
+        return False
+    odds = clause.odds.get("or", 0)
+    is_inside = any(way.split == splits[0] for way in story.branches.around(story.memory.tip))
+    if is_inside and _is_inclusive(story, splits[0]):
+        return True
+    for split in splits[:2]:
+        if _free_way(story, split) or _is_handled(story, split):
+            first = story.memory.conditions.get(split, "")
+            is_opposite = _likeness(story, condition, first) >= 0.5 and is_negated(condition) != is_negated(first)
+            is_waiting = split == splits[0] and story.memory.vacant == story.memory.tip and not story.has_closed
+            if is_opposite or odds > (0.08 if is_waiting else 0.3):
+                return True
+    return False
+
+
+def add_way(story: Story, clause: Clause) -> None:
+    condition = condition_of(story, clause)
+    openings = story.pending.openings
+    if openings:
+        opening = openings[-1]
+        label = condition_label(condition) or opening.otherwise
+        if condition:
+            opening.branches[0] = opening.branches[0].model_copy(
+                update={"condition": condition_label(opening.condition)}
+            )
+        opening.branches.append(Branch(condition=label, quote=story.quote))
+    elif split := _split_meant(story, clause, condition):
+        _enter_way(story, split, condition)
+    elif clause.one("action") and not condition and story.sentence_steps:
+        _make_alternative(story, clause)
+        return
+    elif condition and (clause.one("action") or story.ahead):
+        _open(story, clause, condition)
+    story.pending.has_looped = False
+    steps.tell(story, clause)
+
+
+def _make_alternative(story: Story, clause: Clause) -> None:
+    """ "Approves it or rejects it", where nothing marked the first as one of two ways."""
+    first = story.sentence_steps[-1]
+    label = story.node(first).label
+    _open(story, clause, steps.label_of(story, clause))
+    story.pending.openings[-1].otherwise = label
+    if steps.tell(story, clause) and (way := _free_way(story, story.memory.last_choice or "")):
+        story.apply(Move(target=first, after=way.id))
+
+
+def _open_splits(story: Story) -> list[str]:
+    """The choices that a further way may belong to, innermost first."""
+    around = [way.split for way in reversed(story.branches.around(story.memory.tip)) if way.kind != "parallel"]
+    last = story.memory.last_choice
+    if last and last not in around and any(way.split == last for way in story.branches.around(story.last_step)):
+        return [last, *around]
+    return around
+
+
+def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
+    branches, best, best_score = story.branches, None, -0.75
+    for depth, split in enumerate(_open_splits(story)):
+        told = [story.memory.conditions.get(split, ""), *(_condition_on(story, way) for way in branches.ways(split))]
+        score = 1.2 * max(_likeness(story, condition, other) for other in told) - 0.3 * depth
+        inside = [step for way in branches.ways(split) for step in branches.steps_in(way)]
+        is_fresh = bool(set(inside) & set(story.sentence_steps))
+        if _free_way(story, split) or (_is_handled(story, split) and split == story.memory.last_choice):
+            score += 1
+        elif _is_handled(story, split):
+            score -= 1
+        else:
+            way = next((way for way in branches.around(story.memory.tip) if way.split == split), None)
+            score += 0.9 * (is_fresh and depth == 0) - (
+                bool(way) and len(branches.steps_in(way)) > _FAR_BEHIND if way else 0
+            )
+            score -= 0.5 * (not condition)
+        score -= 1.4 * clause.closing_odds * (depth == 0) if len(_open_splits(story)) > 1 else 0
+        if score > best_score:
+            best, best_score = split, score
+    return best
+
+
+def _likeness(story: Story, one: str, other: str) -> float:
+    ours, theirs = key_words(one, story.language), key_words(other, story.language)
+    return max(overlap(ours, theirs), overlap(theirs, ours))
+
+
+def _condition_on(story: Story, way: Way) -> str:
+    edge = story.branches.flow.edges.get(way.id)
+    return (edge.condition or "") if edge else ""
+
+
+def _free_way(story: Story, split: str) -> Way | None:
+    """The way out that nobody has told yet."""
+    ways = story.branches.ways(split) if story.branches.has(split) else []
+    return next((w for w in ways if story.branches.is_unstated(w) or w.id == story.memory.vacant), None)
+
+
+def _is_handled(story: Story, split: str) -> bool:
+    return isinstance(story.node(split), ActivityNode | EventBasedGatewayNode)
+
+
+def _is_inclusive(story: Story, split: str) -> bool:
+    node = story.node(split)
+    is_drawn_so = isinstance(node, GatewayNode) and node.gateway_type == "Inclusive"
+    return is_drawn_so or (
+        story.memory.is_inclusive_next and split == story.memory.last_choice and bool(story.new_steps)
+    )
+
+
+def _enter_way(story: Story, split: str, condition: str) -> None:
+    memory, branches = story.memory, story.branches
+    ways = branches.ways(split)
+    memory.last_choice = split
+    if _is_handled(story, split):
+        is_race = isinstance(story.node(split), EventBasedGatewayNode)
+        memory.tip = branches.flow.outs[split][0].target_id if is_race else split
+        memory.last_choice = None
+        return
+    if told := _way_told_as(story, split, condition):
+        memory.tip = branches.tail(told.id)
+        return
+    first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
+    story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
+    free = _free_way(story, split)
+    label, renames = _labels(story, split, condition, free)
+    if free:
+        story.apply(*renames, Rename(target=free.id, label=label))
+        memory.tip, memory.vacant = free.id, None
+        return
+    live = [edge for way in ways if (edge := branches.exit_of(way))]
+    rejoin = live[0].target_id if len(live) == 1 else None
+    new = story.apply(*renames, AddBranch(target=split, condition=label, rejoin=rejoin)) or []
+    memory.tip = next((edge.id for edge in story.branches.flow.outs[split] if edge.id in new), memory.tip)
+
+
+def _way_told_as(story: Story, split: str, condition: str) -> Way | None:
+    """The branch that already has this very condition."""
+
+    def essence(text: str) -> tuple[bool, set[str]]:
+        return is_negated(text), {word for word in words_of(condition_label(text)) if len(word) > 2 or word.isdecimal()}
+
+    ways = story.branches.ways(split)
+    told = [(ways[0], story.memory.conditions.get(split, "")), *((way, _condition_on(story, way)) for way in ways)]
+    same = (way for way, text in told if essence(text) == essence(condition) and story.branches.steps_in(way))
+    return next(same, None) if essence(condition)[1] else None
+
+
+def _labels(story: Story, split: str, condition: str, free: Way | None) -> tuple[str, list[Edit]]:
+    """The new way's label. "Yes" and "No" give way to the conditions themselves once those say more."""
+    language, ways = story.language, story.branches.ways(split)
+    first = story.memory.conditions.get(split, "")
+    yes_and_no = {fold(say(key, language)) for key in ("base.yes", "base.no")}
+    is_opposite = _likeness(story, condition, first) >= 0.5 or not key_words(condition, language)
+    if free and (not condition or (is_opposite and is_negated(condition) != is_negated(first))):
+        return _condition_on(story, free), []
+    renames: list[Edit] = []
+    if first and fold(_condition_on(story, ways[0])) in yes_and_no:
+        renames.append(Rename(target=ways[0].id, label=condition_label(first)))
+    if not free and first and story.node(split).label == decision_for(first, language).question:
+        renames.append(Rename(target=split, label=say("embedded.which", language)))
+    return condition_label(condition) or say("embedded.else", language), renames
+
+
+def allow_several(story: Story, clause: Clause) -> None:
+    story.memory.is_inclusive_next = True
+    if clause.one("action") and story.memory.last_choice not in _open_splits(story)[:1]:
+        begin(story, clause)
+
+
+def settle_inclusive(story: Story) -> None:
+    """ "Or both" may come before or after the ways that it speaks of."""
+    memory, split = story.memory, story.memory.last_choice
+    if not memory.is_inclusive_next or not split or split not in _open_splits(story) or _free_way(story, split):
+        return
+    ways = story.branches.ways(split)
+    if all(story.branches.join_after(way) for way in ways) and not _is_handled(story, split):
+        label = say("embedded.which_apply", story.language)
+        story.apply(Retype(target=split, kind="inclusive", with_partner=True), Rename(target=split, label=label))
+        memory.is_inclusive_next = False
+
+
+def closable(story: Story) -> Way | None:
+    """The innermost open branch that meets others again."""
+    around = story.branches.around(story.memory.tip)
+    return next((way for way in reversed(around) if story.branches.join_after(way)), None)
+
+
+def close(story: Story) -> None:
+    memory, pending = story.memory, story.pending
+    settle_inclusive(story)
+    pending.openings.clear()
+    story.has_closed = True
+    if memory.vacant and memory.vacant == memory.tip:
+        memory.vacant = None
+        return
+    parallel.settle_fork(story)
+    way = closable(story)
+    if pending.each_steps and (way is None or not _opened_in_each(story, way) or not story.behind):
+        parallel.close_each(story)
+    elif way:
+        memory.tip = story.branches.join_after(way)
+        memory.fork_start = None
+
+
+def _opened_in_each(story: Story, way: Way) -> bool:
+    return way not in story.pending.each_around
+
+
+def end(story: Story, clause: Clause) -> None:
+    if clause.one("action"):
+        steps.tell(story, clause)
+    label = tidy(condition_label(clause.words("value")), 7)
+    if story.pending.openings or story.is_answering:
+        is_done = story.put(End(label=label, quote=story.quote)) is not None
+        ways = (
+            story.branches.ways(story.memory.last_choice)
+            if is_done and story.branches.has(story.memory.last_choice) and story.memory.last_choice
+            else ()
+        )
+        go_on_elsewhere(story, tuple(ways[:1]))
+        return
+    settle_inclusive(story)
+    parallel.close_each(story)
+    while (way := closable(story)) and (way.kind == "parallel" or _is_inclusive(story, way.split)):
+        story.memory.tip = story.branches.join_after(way)
+    tip, around = story.memory.tip, story.branches.around(story.memory.tip)
+    if tip and story.apply(Redirect(target=tip, end_label=label, assumed=story.pending.is_doubted)) is not None:
+        story.has_ended = not around or not go_on_elsewhere(story, around)
+
+
+def go_on_elsewhere(story: Story, around: tuple[Way, ...]) -> bool:
+    """Once a path has ended or gone back, the story goes on in the nearest branch that is still alive."""
+    branches, memory = story.branches, story.memory
+    for left in reversed(around):
+        ways = branches.ways(left.split) if branches.has(left.split) else []
+        live = [
+            (way, edge)
+            for way in ways
+            if (edge := branches.exit_of(way, even_if_ended=way.id == _unstated(story, ways)))
+        ]
+        free = next((way for way, _ in live if branches.is_unstated(way)), None)
+        if free:
+            memory.tip = memory.vacant = free.id
+        elif live and left.kind == "handler":
+            memory.tip = memory.vacant = branches.tail(left.split) if len(live) == 1 else left.split
+        elif live:
+            memory.tip = branches.join_after(live[0][0]) or branches.place_on(live[-1][1])
+        if live:
+            memory.last_choice = left.split
+            story.hand_back_to(branches.step_before(memory.tip))
+            return True
+    return False
+
+
+def _unstated(story: Story, ways: list[Way]) -> str | None:
+    return next((way.id for way in ways if story.branches.is_unstated(way)), None)

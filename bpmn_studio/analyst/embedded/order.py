@@ -1,0 +1,149 @@
+"""Where a step goes: after or before another, or at the very start; and what sets the process off."""
+
+from dataclasses import replace
+
+from bpmn_studio.analyst.embedded import choices, parallel, steps
+from bpmn_studio.analyst.embedded.labels import condition_label, is_time
+from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
+from bpmn_studio.analyst.embedded.story import Story
+from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.analyst.embedded.wording import is_pronoun
+from bpmn_studio.process.edits import SetStart
+
+
+def mentioned(story: Story, clause: Clause) -> str | None:
+    """The known step that an "after X" or "while X" names. In doubt, the step that was told last is favoured."""
+    if not story.names_a_step(clause):
+        pointed = story.pointed(clause) if clause.one("pointer") else None
+        return pointed[-1] if pointed else story.last_step
+    last = story.branches.step_before(story.memory.tip)
+    matches = story.matches(clause)
+    best = max(matches, key=lambda match: match.score + 0.08 * (match.id == last), default=None)
+    if best is None:
+        return None
+    is_whole_step = clause.one("doer") and any(not is_pronoun(span.text) for span in clause.all("object"))
+    return best.id if best.score >= (0.6 if is_whole_step else LIKELY - 0.1 * (best.id == last)) else None
+
+
+def after(story: Story, clause: Clause) -> None:
+    memory, branches = story.memory, story.branches
+    step = mentioned(story, clause)
+    steps.note_things(story, clause)
+    if step is None:
+        _tell_unknown(story, clause)
+        return
+    is_named = story.names_a_step(clause) or bool(clause.one("pointer") and story.pointed(clause))
+    if not is_named or story.pending.openings or step == memory.tip:
+        story.is_anchored |= is_named
+        return
+    was_anchored, story.is_anchored = story.is_anchored, True
+    is_behind = branches.leads_to(step, memory.tip)
+    if was_anchored and not is_behind:
+        story.resume()
+        choices.close(story)
+    elif is_behind and (story.has_closed or was_anchored or _only_sets_the_scene(story, step)):
+        return
+    elif branches.tail(step) == step or _is_last_before_a_loop(story, step):
+        memory.tip = branches.tail(step) if not story.has_closed else memory.tip
+    else:
+        story.digress(step, for_one_sentence=step in story.new_steps)
+        story.is_correction |= step not in story.new_steps
+
+
+def _only_sets_the_scene(story: Story, step: str) -> bool:
+    """ "Once it is signed", a step or two later, moves the story on rather than back."""
+    if any(clause.code == "before" for clause in story.ahead):
+        return False
+    if story.request.is_document or step == story.branches.step_before(story.memory.tip):
+        return True
+    return step in story.memory.last_sentence and (step in story.new_steps) and not story.behind
+
+
+def _is_last_before_a_loop(story: Story, step: str) -> bool:
+    vacant = story.memory.vacant
+    return vacant is not None and story.branches.step_before(vacant) == step
+
+
+def _tell_unknown(story: Story, clause: Clause) -> None:
+    """ "After the clerk stamps it" tells of a new step. "Once it arrives" does not."""
+    if (
+        clause.one("doer")
+        or any(not is_pronoun(span.text) for span in clause.all("object"))
+        or not story.branches.steps
+    ):
+        steps.tell(story, clause)
+    elif not any(match.score >= POSSIBLE for match in story.matches(clause)):
+        story.pending.is_doubted = True
+        steps.tell(story, clause)
+        story.pending.is_doubted = False
+
+
+def before(story: Story, clause: Clause) -> None:
+    if story.is_anchored and story.pending.resume is not None:
+        return
+    matches = story.matches(clause)
+    step = mentioned(story, clause)
+    steps.note_things(story, clause)
+    if step is None or (matches and matches[0].score < SURE and clause.one("doer") and step in story.new_steps):
+        story.pending.held.append(replace(clause, code="step"))
+    elif not (story.is_anchored and step == story.memory.tip):
+        if not story.names_a_step(clause) and not story.sentence_steps and not story.pointed(clause):
+            step = next((told for told in story.memory.last_sentence if story.branches.has(told)), step)
+        story.digress(story.memory.tip, for_one_sentence=True)
+        story.pending.before, story.is_anchored = step, True
+        story.is_correction |= step not in story.new_steps
+
+
+def tell_held(story: Story) -> None:
+    """In "before shipping it, we check it", shipping is a step too, and comes second."""
+    held, story.pending.held = story.pending.held, []
+    for clause in held:
+        if step := steps.tell(story, clause):
+            story.anticipated.append(step)
+
+
+def first(story: Story, clause: Clause) -> None:
+    if story.branches.steps and (start := next(iter(story.branches.rank))) and not story.pending.openings:
+        story.digress(start, for_one_sentence=True)
+        story.is_anchored = True
+        story.is_correction |= not story.new_steps
+    steps.tell(story, clause)
+
+
+def last(story: Story, clause: Clause) -> None:
+    story.resume()
+    while choices.closable(story):
+        story.memory.vacant = None
+        choices.close(story)
+    steps.tell(story, clause)
+
+
+def start(story: Story, clause: Clause) -> None:
+    event = clause.words("value")
+    if clause.one("action"):
+        action = clause.one("action")
+        begins = min(span.start for span in clause.spans)
+        event = event or clause.text[begins - clause.start :]
+        is_arrival = bool(action and action.trait == "receive")
+        doer = clause.one("doer")
+        is_message = is_arrival or bool(doer and doer.trait == "outsider")
+        story.apply(SetStart(label=condition_label(event), trigger="message" if is_message else "none"))
+        first(story, clause) if not story.new_steps else steps.tell(story, clause)
+    elif event:
+        story.apply(SetStart(label=condition_label(event), trigger="timer" if is_time(event) else "none"))
+
+
+def beside(story: Story, clause: Clause) -> None:
+    """ "While X": what follows runs beside X, which may be new."""
+    step = mentioned(story, clause)
+    if step is None:
+        story.memory.is_fork_next = not story.sentence_steps or any(c.code in ("par", "step") for c in story.ahead)
+        story.pending.is_parallel = not story.memory.is_fork_next
+        steps.tell(story, clause)
+        story.pending.is_parallel = story.memory.fork_start is not None and bool(story.ahead)
+    elif story.sentence_steps and not story.ahead and step not in story.sentence_steps:
+        story.pending.beside = [step]
+        parallel.move_beside(story, story.sentence_steps[-1])
+    else:
+        story.pending.is_parallel = True
+        story.pending.beside += [step] if story.names_a_step(clause) else []

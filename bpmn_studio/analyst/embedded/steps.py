@@ -1,0 +1,203 @@
+"""New steps: their label, doer, kind and documents, and whether they are new at all."""
+
+import re
+
+from bpmn_studio.analyst.embedded import doubts, parallel
+from bpmn_studio.analyst.embedded.labels import object_of, step_label, tidy
+from bpmn_studio.analyst.embedded.memory import remember
+from bpmn_studio.analyst.embedded.mentions import SURE
+from bpmn_studio.analyst.embedded.roles import is_pronoun_doer, speaker_key
+from bpmn_studio.analyst.embedded.story import Story
+from bpmn_studio.analyst.embedded.tags import IDLE_CODES, NOTE_CODES, Clause
+from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, is_pronoun, verb_key, without_determiners, words_of
+from bpmn_studio.base.text import fold
+from bpmn_studio.process.edits import Move, Reassign
+from bpmn_studio.process.fragments import Step, StepKind
+
+_KINDS: dict[str, StepKind] = {"send": "send", "receive": "receive", "automatic": "service"}
+_AUXILIARIES = {"is", "are", "be", "been", "gets", "get", "was", "were", "se", "es", "son", "sera", "seran"}
+_SAME_STEP = 0.84
+
+
+def lead_in(clause: Clause) -> list[str]:
+    """The words in front of all that is marked, such as "after that"."""
+    first = min((span.start for span in clause.spans), default=clause.end)
+    return [word for word in words_of(clause.text[: first - clause.start]) if word not in ("se", "le", "les")]
+
+
+def tell(story: Story, clause: Clause) -> str | None:
+    """Adds the clause's step, unless it only repeats one. Returns the step."""
+    if not clause.one("action"):
+        if doer := stated_doer(story, clause):
+            story.memory.next_doer = doer
+        return None
+    step, is_doer_guessed = step_from(story, clause)
+    known = _repeated(story, clause, step)
+    step_id = known or _add(story, clause, step)
+    if step_id is None:
+        story.leave_unused(clause)
+        return None
+    if is_doer_guessed and not known:
+        story.guessed_doers.append(step_id)
+    remember(story.memory.told, step_id)
+    story.memory.named = step_id
+    if step.role:
+        remember(story.memory.doers, step.role)
+    story.sentence_steps.append(step_id)
+    return step_id
+
+
+def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
+    """The step, and whether its doer is only a guess."""
+    memory = story.memory
+    thing = object_of(clause, story.language, memory.things) or _shared_object(story, clause)
+    note_things(story, clause)
+    role, is_guessed = _role(story, clause)
+    action, said = clause.one("action"), clause.one("object")
+    is_automatic = role in memory.systems and bool(role)
+    kind = _KINDS.get(action.trait if action else "", "service" if is_automatic else "user")
+    if kind == "service" and is_guessed and not is_automatic:
+        role, is_guessed = None, False
+    document = [tidy(without_determiners(thing), 5)] if said and thing and not is_pronoun(said.text) else []
+    step = Step(
+        label=step_label(clause, thing, story.language),
+        role=role,
+        kind="service" if is_automatic and kind == "receive" else kind,
+        reads=document if said and said.trait == "read" else [],
+        writes=document if said and said.trait == "written" else [],
+        quote=story.quote,
+        assumed=story.pending.is_doubted,
+    )
+    return step, is_guessed
+
+
+def label_of(story: Story, clause: Clause) -> str:
+    return step_label(clause, object_of(clause, story.language, story.memory.things), story.language)
+
+
+def note_things(story: Story, clause: Clause) -> None:
+    for span in clause.all("object")[:1]:
+        if not is_pronoun(span.text) and len(span.text.split()) < 7:
+            remember(story.memory.things, span.text)
+
+
+def _shared_object(story: Story, clause: Clause) -> str:
+    """In "prints and signs the contract" both steps have one object; so do those of "it is cut and folded"."""
+    action, following = clause.one("action"), story.ahead[0] if story.ahead else None
+    if not action or clause.one("object") or clause.one("rest"):
+        return ""
+    if following and action.end >= clause.end - 1 and (verb := following.one("action")):
+        between = words_of(following.text[: verb.start - following.start])
+        if len(between) == 1 and between[0] in CONJUNCTIONS:
+            return object_of(following, story.language, story.memory.things)
+    is_passive = story.language == "en" and action.text.endswith(("ed", "en", "nt", "id"))
+    return story.memory.things[-1] if is_passive and story.sentence_steps and story.memory.things else ""
+
+
+def stated_doer(story: Story, clause: Clause) -> str | None:
+    """Two doers in one clause are two names for one role."""
+    spans = clause.all("doer")
+    named = [span for span in spans if not is_pronoun_doer(span.text)]
+    if not named:
+        return story.doer_of(clause)
+    roles = [role for span in named if (role := story.cast.role(span.text, story.lanes))]
+    if not roles:
+        return None
+    role = next((role for role in roles if role in story.lanes), roles[0])
+    between = clause.text[named[0].end - clause.start : named[-1].start - clause.start]
+    if not CONJUNCTIONS.intersection(words_of(between)[-1:]):
+        story.memory.aliases |= {fold(other): role for other in roles if other != role and other not in story.lanes}
+    story.memory.aliases |= {key: role for span in spans if (key := speaker_key(span.text))}
+    if named[0].trait == "system" and role not in story.memory.systems:
+        story.memory.systems.append(role)
+    return role
+
+
+def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
+    memory = story.memory
+    announced, memory.next_doer = memory.next_doer, None
+    if announced:
+        remember(memory.doers, announced)
+    if role := stated_doer(story, clause):
+        return role, False
+    action = clause.one("action")
+    earlier = words_of(clause.text[: action.start - clause.start]) if action else []
+    verb = [*earlier[-3:], *words_of(clause.words("action"))[:1]]
+    if story.language == "es" and any(re.search(r"..[aei]mos$|^(?:da|he|va|ve)mos$", word) for word in verb):
+        if announced and "we" not in memory.aliases:
+            memory.aliases["we"] = announced
+        return story.cast.speaker("we"), False
+    if announced:
+        return announced, False
+    role = memory.doers[-1] if memory.doers else None
+    is_impersonal = not _AUXILIARIES.isdisjoint(earlier[-3:]) and earlier[-1] not in ("lo", "la", "los", "las")
+    if is_impersonal and role in memory.outsiders:
+        role = next((doer for doer in reversed(memory.doers) if doer not in memory.outsiders), role)
+    return role, bool(role) and is_impersonal
+
+
+def _add(story: Story, clause: Clause, step: Step) -> str | None:
+    previous = story.branches.step_before(story.memory.tip)
+    new = parallel.add_beside(story, step) if story.pending.is_parallel else story.put(step)
+    step_id = next(
+        (key for key in new or () if key in story.branches.steps and story.node(key).label == step.label), None
+    )
+    if step_id is None:
+        return None
+    memory = story.memory
+    memory.tip, memory.vacant = step_id, None
+    if memory.is_fork_next:
+        memory.is_fork_next, memory.fork_start = False, step_id
+    if story.pending.each:
+        story.pending.each_steps.append(step_id)
+    if (doer := clause.one("doer")) and doer.trait == "outsider" and step.role and step.role not in memory.outsiders:
+        memory.outsiders.append(step.role)
+    story.new_steps.append(step_id)
+    story.pending.has_looped = False
+    no_step = sum(clause.odds.get(code, 0) for code in (*IDLE_CODES, *NOTE_CODES, "ref"))
+    if no_step > 1 - doubts.DOUBTFUL:
+        doubts.ask_if_step(story, step_id, 1 - no_step)
+    elif clause.code != "par" and previous and clause.odds.get("par", 0) > 1 - doubts.DOUBTFUL:
+        doubts.ask_if_parallel(story, step_id, previous, 1 - clause.odds["par"])
+    return step_id
+
+
+def same_step(story: Story, clause: Clause) -> str | None:
+    """The step that has the clause's own verb, and no other object."""
+    verb = verb_key(clause.words("action"), story.language)
+    for match in story.matches(clause, by_sense=False, by_role=False):
+        if match.score >= _SAME_STEP and words_of(story.node(match.id).label)[:1] == words_of(verb)[:1]:
+            return match.id
+    return None
+
+
+def _repeated(story: Story, clause: Clause, step: Step) -> str | None:
+    """A step that is told twice is one step. Told in a new place or with a new doer, it is moved or reassigned."""
+    memory, pending, branches = story.memory, story.pending, story.branches
+    known = same_step(story, clause)
+    if known is None or pending.openings or story.is_answering:
+        return None
+    is_same_doer = not clause.one("doer") or story.role_of(known) in (None, step.role)
+    is_same_label = fold(story.node(known).label) == fold(step.label)
+    if known in story.anticipated or (known not in story.new_steps and is_same_label and not lead_in(clause)):
+        is_in_line = branches.leads_to(known, memory.tip) and branches.around(known) == branches.around(memory.tip)
+        if not is_same_doer and step.role and (is_in_line or known in story.anticipated):
+            story.apply(Reassign(target=known, role=step.role))
+            is_same_doer = True
+    if not is_same_doer or known in story.sentence_steps:
+        return None
+    if pending.is_parallel:
+        return known if is_same_label and parallel.move_beside(story, known) else None
+    following = [edge.target_id for edge in branches.flow.outs[memory.tip or ""]]
+    if known in following or (known == memory.tip and (is_same_label or known in story.anticipated)):
+        memory.tip = known
+        return known
+    is_placed = pending.before or (pending.resume and not story.sentence_steps and story.is_anchored)
+    if is_placed and known not in story.new_steps and known != pending.before and known != memory.tip:
+        before, pending.before = pending.before, None
+        if story.apply(Move(target=known, before=before, after=None if before else memory.tip)) is not None:
+            story.is_correction = True
+            return known
+    is_in_line = branches.leads_to(known, memory.tip) and branches.around(known) == branches.around(memory.tip)
+    is_sure = story.matches(clause, by_sense=False)[0].score >= SURE
+    return known if is_in_line and is_sure and (is_same_label or clause.odds.get("ref", 0) > 0.1) else None
