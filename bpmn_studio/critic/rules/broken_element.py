@@ -1,0 +1,20 @@
+"""An element breaks an integrity rule: it refers to nothing, shares its id, or is a flow that BPMN forbids."""
+
+from collections.abc import Iterator
+
+from bpmn_studio.critic.findings import Finding
+from bpmn_studio.critic.survey import Survey
+from bpmn_studio.critic.wording import Wording
+from bpmn_studio.process.edits import Remove
+from bpmn_studio.process.integrity import integrity_faults
+
+
+def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
+    artifact = survey.artifact
+    lines = (artifact.edges, artifact.message_flows, artifact.associations, artifact.data_associations)
+    removable = {line.id for kind in lines for line in kind}
+    for fault in integrity_faults(artifact):
+        if fault.kind != "idle_gateway":
+            words = wording.about(fault.element_id, fault=fault.describe(survey.names.language))
+            is_removable = fault.element_id in removable and fault.kind != "duplicate_id"
+            yield words.finding([words.option("remove", Remove(target=fault.element_id), means="yes")] * is_removable)

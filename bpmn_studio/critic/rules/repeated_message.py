@@ -1,0 +1,15 @@
+"""A message can be sent again before the first one has been read."""
+
+from collections.abc import Iterator
+
+from bpmn_studio.critic.findings import Finding
+from bpmn_studio.critic.soundness.story import tell
+from bpmn_studio.critic.survey import Survey
+from bpmn_studio.critic.wording import Wording
+
+
+def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
+    fault = survey.fault
+    if fault and fault.kind == "double_work" and fault.is_about_message:
+        words = wording.about(fault.at, story=tell(fault, survey.names))
+        yield words.finding([words.option("harmless", means="yes")])
