@@ -1,0 +1,1 @@
+"""The process document, as Markdown, Word and PDF."""

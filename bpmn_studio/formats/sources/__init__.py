@@ -1,0 +1,1 @@
+"""Reads what an analyst already has: diagrams, procedures, transcripts and step tables."""

@@ -1,0 +1,32 @@
+"""What reading a file gives."""
+
+from dataclasses import dataclass, field
+
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.parts import FrontMatter
+
+
+@dataclass(frozen=True)
+class Part:
+    """`place` is the page, paragraph or time, in words."""
+
+    text: str
+    place: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """Prose. `parts` is the text that may hold steps, in pieces for the analyst, and `passages` is all of it."""
+
+    title: str
+    front_matter: FrontMatter
+    parts: list[Part]
+    passages: list[Part]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A process that was read without any analyst."""
+
+    artifact: ProcessArtifact
+    oddities: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""The step table, in and out, as csv and xlsx."""
