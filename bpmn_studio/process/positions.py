@@ -7,6 +7,7 @@ from pydantic import Field
 from bpmn_studio.process.nodes import Text, Value
 
 Point = tuple[float, float]
+_DRAWN_FOR = "A digest of the element as it was when drawn, by which the layout notices that it has changed."
 Colour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 
 
@@ -24,6 +25,7 @@ class Shape(Box):
     is_expanded: bool | None = Field(default=None, description="For sub-processes and call activities.")
     fill: Colour | None = None
     stroke: Colour | None = None
+    drawn_for: str | None = Field(default=None, description=_DRAWN_FOR)
 
 
 class Route(Value):
@@ -31,6 +33,7 @@ class Route(Value):
     label: Box | None = None
     pinned: bool = False
     stroke: Colour | None = None
+    drawn_for: str | None = Field(default=None, description=_DRAWN_FOR)
 
 
 class Diagram(Value):
