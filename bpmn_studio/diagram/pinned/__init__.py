@@ -1,0 +1,1 @@
+"""Keeps saved positions, and fits changes in among them."""

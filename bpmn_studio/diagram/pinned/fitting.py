@@ -1,0 +1,261 @@
+"""Brings a diagram with saved positions up to date, moving as little as it can."""
+
+from functools import cached_property
+
+from bpmn_studio.diagram import sizes, text
+from bpmn_studio.diagram.canvas import Canvas
+from bpmn_studio.diagram.finishing import as_diagram, connect
+from bpmn_studio.diagram.geometry import Rect
+from bpmn_studio.diagram.pinned.bands import add_pool, restack
+from bpmn_studio.diagram.pinned.seating import Seater
+from bpmn_studio.diagram.pinned.space import Space
+from bpmn_studio.diagram.pinned.stamps import has_new_place, has_new_words, stamp
+from bpmn_studio.diagram.placing.frames import group_frame, place
+from bpmn_studio.diagram.placing.level import is_frame_round_others
+from bpmn_studio.diagram.scene import Link, Scene
+from bpmn_studio.diagram.sheets import Sheet
+from bpmn_studio.process.integrity import element_ids
+from bpmn_studio.process.nodes import ActivityNode, AnnotationNode
+from bpmn_studio.process.positions import Diagram, Route, Shape
+
+
+def is_current(scene: Scene, sheet: Sheet) -> bool:
+    """Whether the diagram already shows exactly what it should, as it is now."""
+    diagram = sheet.previous
+    drawn: dict[str, Shape | Route] = {**diagram.shapes, **diagram.routes}
+    nodes = [key for scope_id in sheet.scopes for key in scene.shown_in(scope_id)]
+    owners = [*sheet.scopes, *filter(scene.is_open, nodes)]
+    pools = {scene.frame_of(scope_id) for scope_id in sheet.scopes} & scene.pools.keys()
+    shapes = {*nodes, *pools, *(lane_id for owner in owners for lane_id in scene.all_lanes(owner))}
+    links = {link.id for key in (*diagram.shapes, *diagram.routes) for link in scene.links_at.get(key, ())}
+    return (
+        diagram.shapes.keys() == shapes
+        and diagram.routes.keys() == links
+        and all(part.drawn_for == stamp(scene, key) for key, part in drawn.items())
+    )
+
+
+def with_pins_restored(scene: Scene, canvas: Canvas, previous: Diagram, pins: set[str]) -> bool:
+    """Puts the few dragged shapes back on an automatic layout. False if any of them no longer fits there."""
+    space = Space(scene, canvas)
+    pins &= canvas.rects.keys()
+    for key in [key for key in previous.shapes if key in pins]:
+        saved, automatic = Rect.of(previous.shapes[key]), canvas.rects[key]
+        if (
+            key not in scene.nodes
+            or key in scene.host
+            or (saved.width, saved.height) != (automatic.width, automatic.height)
+        ):
+            return False
+        for moved in (key, *space.carried_by(key)):
+            canvas.rects[moved] = canvas.rects[moved].moved(saved.left - automatic.left, saved.top - automatic.top)
+            for link in scene.links_at.get(moved, ()):
+                canvas.plans.pop(link.id, None)
+    for key in pins:
+        rect = canvas.rects[key]
+        if space.obstacles(key, rect.grown(8)) or not all(
+            canvas.rects[c].encloses(rect) for c in space.containers(key)
+        ):
+            return False
+        for link in scene.links_at.get(key, ()):
+            if link.kind == "SequenceFlow" and canvas.rects.keys() >= {link.source, link.target}:
+                was_backwards = link.id in previous.routes and _runs_backwards(Canvas.of(previous), link)
+                if _runs_backwards(canvas, link) and not was_backwards:
+                    return False
+    return True
+
+
+def _runs_backwards(canvas: Canvas, link: Link, slack: float = 20) -> bool:
+    source, target = canvas.rects.get(link.source), canvas.rects.get(link.target)
+    return bool(source and target and target.left < source.right + slack)
+
+
+def fit(scene: Scene, sheet: Sheet, kept: set[str]) -> Diagram:
+    """`kept` is all that the diagrams with saved positions show: an imported file may spread a process over several."""
+    return _Fitter(scene, sheet, kept).run()
+
+
+def opened_canvas(scene: Scene, diagram: Diagram) -> Canvas:
+    """The diagram's canvas, without what the scene does not have."""
+    canvas = Canvas.of(diagram)
+    canvas.rects = {k: r for k, r in canvas.rects.items() if k in scene.nodes or k in scene.lanes or k in scene.pools}
+    canvas.routes = {key: points for key, points in canvas.routes.items() if key in scene.links}
+    return canvas
+
+
+def closed_diagram(space: Space, previous: Diagram, links: list[Link], pinned: set[str]) -> Diagram:
+    """Routes and labels what needs it. What the artifact still holds, but cannot be drawn, keeps its saved place."""
+    scene, canvas = space.scene, space.canvas
+    shapes = [key for key in space.unlabelled if key in canvas.rects or key in canvas.routes]
+    connect(scene, canvas, links, shapes)
+    diagram = as_diagram(scene, canvas, previous, pinned - space.torn)
+    dormant = set(element_ids(scene.artifact)).difference(scene.nodes, scene.lanes, scene.pools, scene.links)
+    return diagram.model_copy(
+        update={
+            name: {key: now.get(key, old) for key, old in then.items() if key in now or (key in dormant and old.pinned)}
+            | now
+            for name, then, now in (
+                ("shapes", previous.shapes, diagram.shapes),
+                ("routes", previous.routes, diagram.routes),
+            )
+        }
+    )
+
+
+class _Fitter:
+    def __init__(self, scene: Scene, sheet: Sheet, kept: set[str]) -> None:
+        self._scene, self._scopes, self._previous, self._kept = scene, sheet.scopes, sheet.previous, kept
+        self._canvas = opened_canvas(scene, sheet.previous)
+        self._space = Space(scene, self._canvas)
+        self._is_upright = bool(self._canvas.upright & (scene.pools.keys() | scene.lanes.keys()))
+        self._shown = [key for scope_id in sheet.scopes for key in scene.shown_in(scope_id)]
+        drawn: dict[str, Shape | Route] = {**sheet.previous.shapes, **sheet.previous.routes}
+        self._pinned = {key for key, part in drawn.items() if part.pinned}
+        self._displaced = {key for key, part in drawn.items() if has_new_place(scene, key, part)}
+        self._reworded = {key for key, part in drawn.items() if has_new_words(scene, key, part)}
+
+    @cached_property
+    def _guide(self) -> Canvas:
+        return place(self._scene, self._scopes, self._canvas.rects)
+
+    @cached_property
+    def _seater(self) -> Seater:
+        return Seater(self._space, self._guide, is_transposed=self._is_upright)
+
+    def run(self) -> Diagram:
+        scene, canvas = self._scene, self._canvas
+        if self._is_upright:
+            canvas.transpose()
+        self._lift_what_has_left()
+        self._fit_frames()
+        self._lift_what_is_out_of_place()
+        self._resize()
+        self._seat()
+        if self._is_upright:
+            canvas.transpose()
+            canvas.upright |= canvas.rects.keys() - self._previous.shapes.keys() - scene.nodes.keys()
+        elsewhere = self._kept - self._previous.routes.keys()
+        links = [link for link in scene.links.values() if link.id not in canvas.routes and link.id not in elsewhere]
+        return closed_diagram(self._space, self._previous, links, self._pinned)
+
+    def _lift(self, key: str) -> None:
+        for lifted in (key, *self._space.carried_by(key)):
+            self._space.lift(lifted)
+            self._pinned.discard(lifted)
+
+    def _lift_what_has_left(self) -> None:
+        scene, canvas, shown = self._scene, self._canvas, set(self._shown)
+        for key in [*canvas.routes]:
+            if key in self._displaced:
+                self._space.tear(key)
+            elif key in self._reworded:
+                self._space.relabel(key)
+        for key in [*canvas.rects]:
+            owner = key
+            while owner in scene.lanes:
+                owner = scene.lane_owner[owner]
+            outer = [scope_id for scope_id in (owner, *scene.ancestors(owner)) if scope_id != key]
+            is_hidden_now = any(
+                s in self._displaced and s in canvas.rects and not scene.is_open(s) for s in outer if s in scene.nodes
+            )
+            if is_hidden_now or (key in scene.nodes and key not in shown and key in self._displaced):
+                self._space.lift(key)
+                self._displaced.add(key)
+
+    def _fit_frames(self) -> None:
+        scene, canvas = self._scene, self._canvas
+        for index, scope_id in enumerate(self._scopes):
+            pool = scene.pools.get(scene.frame_of(scope_id) or "")
+            if pool and pool.id not in canvas.rects and pool.id not in self._kept:
+                add_pool(self._space, scope_id, pool.id, on_top=index == 0 and pool.origin != "imported")
+        for scope_id in (*self._scopes, *(key for key in self._shown if key in canvas.opened)):
+            lanes = [*scene.all_lanes(scope_id)]
+            if any(
+                k in self._displaced or (k not in canvas.rects and scene.lanes[k].origin != "imported") for k in lanes
+            ):
+                restack(self._space, scope_id)
+
+    def _lift_what_is_out_of_place(self) -> None:
+        scene, canvas, space = self._scene, self._canvas, self._space
+        for key in self._shown:
+            if key not in canvas.rects or (rect := canvas.rects[key]) is None:
+                continue
+            if key in self._displaced:
+                frames = [scene.host[key]] if key in scene.host else space.containers(key)
+                slack = sizes.EVENT / 2 if key in scene.host else 0
+                is_outside = any(
+                    f not in canvas.rects or not canvas.rects[f].grown(slack).holds(rect.cx, rect.cy) for f in frames
+                )
+                is_astray = any(other in canvas.opened for other in space.obstacles(key, rect.grown(-20)))
+                if is_outside or (is_astray and key not in scene.host) or is_frame_round_others(scene, key):
+                    self._lift(key)
+                    continue
+            if self._has_moved_in_the_flow(key):
+                self._lift(key)
+
+    def _has_moved_in_the_flow(self, key: str) -> bool:
+        """Whether all of its flows are new, and it is either between them or now behind what leads to it."""
+        scene, previous = self._scene, self._previous
+        flows = [link for link in scene.links_at.get(key, ()) if link.kind == "SequenceFlow"]
+        imported = (
+            {edge.id for edge in scene.artifact.edges if edge.origin == "imported"}
+            if flows and flows[0].id not in previous.routes
+            else ()
+        )
+        if (
+            not flows
+            or key in scene.host
+            or any(f.id not in self._displaced and (f.id in previous.routes or f.id in imported) for f in flows)
+        ):
+            return False
+        ins = [link for link in flows if link.target == key]
+        if ins and len(ins) < len(flows):
+            return True
+        is_end = bool(ins)
+        return is_end and (key not in self._pinned or any(_runs_backwards(self._canvas, link, 0) for link in ins))
+
+    def _resize(self) -> None:
+        scene, canvas = self._scene, self._canvas
+        for key in self._shown:
+            if key not in canvas.rects or (key not in self._displaced and key not in self._reworded):
+                continue
+            node, rect = scene.nodes[key], canvas.rects[key].transposed() if self._is_upright else canvas.rects[key]
+            if key in self._reworded:
+                self._space.relabel(key)
+            if scene.is_open(key) != (key in canvas.opened) and key in self._displaced and node.type == "SubProcess":
+                self._seater.resize(key, self._guide.rects[key].width, self._guide.rects[key].height)
+            elif isinstance(node, ActivityNode | AnnotationNode) and key not in canvas.opened:
+                room = rect.width - sizes.TASK_SIDE_MARGIN
+                if (
+                    len(text.wrap(node.label, room)) * text.LINE_HEIGHT > rect.height - 10
+                    or text.longest_word(node.label) > room
+                ):
+                    width, height = sizes.size_of(node)
+                    self._seater.resize(key, max(width, rect.width), max(height, rect.height))
+
+    def _seat(self) -> None:
+        scene, canvas = self._scene, self._canvas
+        elsewhere = self._kept - self._previous.shapes.keys()
+        waiting = [
+            key
+            for key in self._shown
+            if key not in canvas.rects and (key not in elsewhere or scene.nodes[key].origin != "imported")
+        ]
+
+        def turn(key: str) -> tuple[int, bool, float, bool]:
+            return (
+                len(scene.ancestors(key)),
+                scene.is_satellite(key),
+                self._guide.rects[scene.host.get(key, key)].left,
+                key in scene.host,
+            )
+
+        for key in sorted(waiting, key=turn):
+            holder = scene.host.get(key) or scene.scope[key]
+            has_holder = holder in self._scopes or holder in (canvas.rects if key in scene.host else canvas.opened)
+            if key not in canvas.rects and has_holder and not is_frame_round_others(scene, key):
+                is_omission = scene.nodes[key].origin == "imported" and key not in self._previous.shapes
+                self._seater.seat(key, may_make_room=not is_omission or holder in self._displaced)
+        for key in waiting:
+            if is_frame_round_others(scene, key):
+                canvas.rects[key] = group_frame(scene, canvas, key)

@@ -1,0 +1,180 @@
+"""Runs the phases over one level: from the scene's nodes and links to cells with an x and tracks with a rank."""
+
+from collections.abc import Mapping
+
+from bpmn_studio.diagram import sizes, text
+from bpmn_studio.diagram.canvas import Canvas
+from bpmn_studio.diagram.geometry import Rect
+from bpmn_studio.diagram.placing.backbone import find_backbone
+from bpmn_studio.diagram.placing.columns import GAP, Columns
+from bpmn_studio.diagram.placing.parts import ABOVE, BELOW, Arc, Cell, Spot
+from bpmn_studio.diagram.placing.stacking import cell_at, passings, stack
+from bpmn_studio.diagram.placing.tracks import Tracks
+from bpmn_studio.diagram.scene import Link, Scene
+from bpmn_studio.process.nodes import ActivityNode, AnyGatewayNode, EventNode, GroupNode, StartEventNode
+
+_SIDESTEPS = 4
+
+
+class Level:
+    """`contents` holds each open sub-process's finished inside. `storeys` numbers the participants from the top."""
+
+    def __init__(self, scene: Scene, scopes: list[str], contents: Mapping[str, Canvas], storeys: Mapping[str, int]):
+        self._scene = scene
+        self._storeys = storeys
+        self.bands: list[str] = []
+        self._band_range: dict[str, range] = {}
+        self.cells: dict[str, Cell] = {}
+        for scope_id in scopes:
+            first = len(self.bands)
+            self.bands += scene.leaf_lanes(scope_id) or [scope_id]
+            self._band_range[scope_id] = range(first, len(self.bands))
+            for node_id in scene.members.get(scope_id, ()):
+                if node_id not in scene.host and not is_frame_round_others(scene, node_id):
+                    self.cells[node_id] = self._cell(node_id, scope_id, contents.get(node_id))
+        self._join_cells()
+        self._find_bands()
+        for cell in self.cells.values():
+            self._seat_boundaries(cell)
+
+    def arrange(self, before: Mapping[str, Rect]) -> Tracks:
+        scene = self._scene
+        steps = [cell for cell in self.cells.values() if cell.kind != "satellite"]
+        starts = {cell.id for cell in steps if isinstance(scene.nodes[cell.id], StartEventNode)}
+        order = find_backbone(steps, starts, before)
+        messages = [link for link in scene.links.values() if link.kind == "MessageFlow"]
+        ends = [(self._spot(link.source), self._spot(link.target)) for link in messages]
+        columns = Columns(order)
+        columns.align([(a, b) for a, b in ends if a and b and a.cell.scope != b.cell.scope and _are_steps(a, b)])
+        columns.settle()
+        columns.shelve_loose_parts()
+        for sidesteps_left in range(_SIDESTEPS, -1, -1):
+            tracks = Tracks(order)
+            for link in messages:
+                self._add_message(tracks, link)
+            tracks.add_satellites({c: self._spots_of(c) for c in self.cells.values() if c.kind == "satellite"})
+            stack(tracks.all, before)
+            if not sidesteps_left or not _sidestep(tracks, columns):
+                break
+        return tracks
+
+    def _cell(self, node_id: str, scope_id: str, content: Canvas | None) -> Cell:
+        node = self._scene.nodes[node_id]
+        size = (content.rects[node_id].width, content.rects[node_id].height) if content else sizes.size_of(node)
+        cell = Cell(node_id, "satellite", scope_id, -1, *size, *sizes.outer_label_size(node), content=content)
+        if isinstance(node, ActivityNode):
+            cell.kind = "activity"
+            cell.boundaries = dict.fromkeys(self._scene.boundaries.get(node_id, ()), (0, BELOW))
+        elif isinstance(node, EventNode):
+            cell.kind = "event"
+        elif isinstance(node, AnyGatewayNode):
+            cell.kind = "gateway"
+        return cell
+
+    def _join_cells(self) -> None:
+        scene = self._scene
+        for source in self.cells.values():
+            for end in (source.id, *source.boundaries):
+                for link in scene.links_at.get(end, ()):
+                    target = self.cells.get(link.target)
+                    if link.source != end or not target or target is source or target.scope != source.scope:
+                        continue
+                    # The association to a compensating step is placed like an exception's flow.
+                    is_flow = link.kind == "SequenceFlow" or (link.kind == "Association" and end != source.id)
+                    if is_flow and "satellite" not in (source.kind, target.kind):
+                        arc = Arc(link, source, target, *text.label_size(link.label))
+                        source.outs.append(arc)
+                        target.ins.append(arc)
+
+    def _find_bands(self) -> None:
+        """A cell with no lane of its own takes a neighbour's."""
+        scene = self._scene
+        index = {band_id: number for number, band_id in enumerate(self.bands)}
+        for cell in self.cells.values():
+            lane_id = scene.nodes[cell.id].lane_id or ""
+            band = index.get(next(iter(scene.leaf_lanes(lane_id)), lane_id), -1) if lane_id in scene.lanes else -1
+            if band in self._band_range[cell.scope]:
+                cell.band = band
+        known = [cell for cell in self.cells.values() if cell.band >= 0]
+        for cell in known:
+            for other in [*(arc.target for arc in cell.outs), *(arc.source for arc in cell.ins)]:
+                if other.band < 0:
+                    other.band = cell.band
+                    known.append(other)
+        for cell in sorted(self.cells.values(), key=lambda cell: cell.kind == "satellite"):
+            if cell.band < 0:
+                spots = sorted(self._spots_of(cell), key=lambda spot: spot.cell.band < 0)
+                bands = self._band_range[cell.scope]
+                cell.band = next((spot.cell.band for spot in spots if spot.cell.band in bands), bands.start)
+
+    def _seat_boundaries(self, cell: Cell) -> None:
+        """On the bottom edge from the right, or on the top edge for those that lead to a lane above."""
+        upward = {arc.link.source for arc in cell.outs if arc.target.band < cell.band}
+        for side in (ABOVE, BELOW):
+            events = [event_id for event_id in cell.boundaries if (event_id in upward) == (side == ABOVE)]
+            # Those in the middle have a neighbour's flow on both sides of their label.
+            widest = max((text.label_size(self._scene.nodes[e].label)[0] for e in events[1:-1]), default=0)
+            pitch = max(sizes.BOUNDARY_PITCH, widest + 16)
+            if not cell.content:
+                cell.width = max(cell.width, pitch * (len(events) - 1) + 56)
+            elif len(events) > 1:
+                pitch = min(max(pitch, 100), (cell.width - 56) // (len(events) - 1))
+            cell.boundaries.update({event_id: (-pitch * index, side) for index, event_id in enumerate(events)})
+        cell.boundaries = {key: (x + cell.width / 2 - 28, side) for key, (x, side) in cell.boundaries.items()}
+
+    def _spot(self, element_id: str) -> Spot | None:
+        scene = self._scene
+        if element_id in self.cells:
+            return Spot(self.cells[element_id], 0)
+        if host := self.cells.get(scene.host.get(element_id, "")):
+            return Spot(host, host.boundaries[element_id][0])
+        for scope_id in scene.ancestors(element_id):
+            if cell := self.cells.get(scope_id):
+                inner = cell.content.rects.get(element_id) if cell.content else None
+                return Spot(cell, inner.cx - cell.width / 2 if inner else 0)
+        return None
+
+    def _spots_of(self, cell: Cell) -> list[Spot]:
+        spots = [self._spot(subject) for subject in self._scene.subjects(cell.id)]
+        return [spot for spot in spots if spot and spot.cell.kind != "satellite"] if cell.kind == "satellite" else []
+
+    def _add_message(self, tracks: Tracks, link: Link) -> None:
+        scene = self._scene
+        for end, far_end in ((link.source, link.target), (link.target, link.source)):
+            if spot := self._spot(end):
+                here, there = (self._storeys.get(scene.participant_of(e), 0) for e in (end, far_end))
+                bands = self._band_range[spot.cell.scope]
+                if here != there:
+                    tracks.add_message(spot, bands.stop if there > here else bands.start, end == link.source)
+
+
+def is_frame_round_others(scene: Scene, node_id: str) -> bool:
+    node = scene.nodes[node_id]
+    return isinstance(node, GroupNode) and any(
+        member in scene.nodes and not isinstance(scene.nodes[member], GroupNode) for member in node.member_ids
+    )
+
+
+def _are_steps(*spots: Spot) -> bool:
+    return all(spot.cell.kind != "satellite" for spot in spots)
+
+
+def _sidestep(tracks: Tracks, columns: Columns) -> bool:
+    """Moves shapes to the right of a riser that would run through them. Says whether any moved."""
+    hits = []
+    for track, riser, other in passings(tracks.all):
+        struck = cell_at(other, riser.x)
+        if struck and riser.weight == other.weight == 1 and not struck.is_returning:
+            ends = [*track.cells, *(riser.other.cells if riser.other else ())]
+            if owners := [cell for cell in ends if not cell.is_returning]:
+                owner = min(owners, key=lambda cell: abs(cell.x - riser.x))
+                hits.append((riser.x, riser.x - owner.x, owner, struck))
+    moved = False
+    for _, offset, owner, struck in sorted(hits, key=lambda hit: hit[0]):
+        if abs(owner.x + offset - struck.x) < struck.reach + 6:
+            clearance = struck.reach + GAP / 2
+            ahead, behind = (owner, struck, offset + clearance), (struck, owner, clearance - offset)
+            first, second = (ahead, behind) if struck.x >= owner.x + offset else (behind, ahead)
+            moved |= columns.keep_apart(*first) or columns.keep_apart(*second)
+    columns.place_rework()
+    return moved

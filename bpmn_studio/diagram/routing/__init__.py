@@ -1,0 +1,1 @@
+"""Finds orthogonal routes and free places for labels among shapes that are already placed."""

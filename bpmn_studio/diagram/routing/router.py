@@ -1,0 +1,107 @@
+"""Routes every link that has no route yet."""
+
+from bpmn_studio.diagram.canvas import Canvas
+from bpmn_studio.diagram.geometry import Rect, length, longest_stretch_middle, straightened
+from bpmn_studio.diagram.routing.field import FORBIDDEN, Field, is_flow
+from bpmn_studio.diagram.routing.ports import Terminal
+from bpmn_studio.diagram.routing.search import Search
+from bpmn_studio.diagram.scene import Link, Scene
+from bpmn_studio.process.nodes import AnyGatewayNode, EventNode, GroupNode
+from bpmn_studio.process.positions import Point
+
+# Below this toll, no other route is worth looking for.
+_GOOD_ENOUGH = 50
+# So that a tangle of thousands of flows is still drawn in seconds.
+_MOST_RETRIES = 150
+
+
+class Router:
+    def __init__(self, scene: Scene, canvas: Canvas) -> None:
+        self._scene, self._canvas = scene, canvas
+        self.field = Field()
+        for key, rect in canvas.rects.items():
+            is_frame = key not in scene.nodes or isinstance(scene.nodes[key], GroupNode)
+            if is_frame or key in canvas.opened:
+                self.field.add_border(rect)
+            if not is_frame:
+                self.field.add_solid(key, rect)
+        for rect in canvas.labels.values():
+            self.field.add_label(rect)
+        for key, points in canvas.routes.items():
+            self.field.add_route(scene.links[key], points)
+
+    def route(self, links: list[Link]) -> None:
+        """Flows take their planned way if it is free, the others find one, and then each looks for a better."""
+        flows = [link for link in links if is_flow(link)]
+        plans = {link: plan for link in flows if (plan := self._plan(link))}
+        for link in sorted(plans, key=lambda link: (len(plans[link]), -length(plans[link]))):
+            if (search := self._search(link)) and search.toll(plans[link]) < FORBIDDEN:
+                self._keep(link, plans[link])
+        self._route_rest(flows)
+        self._improve(flows)
+        self._route_rest([link for link in links if not is_flow(link)])
+
+    def _route_rest(self, links: list[Link]) -> None:
+        waiting = [link for link in links if link.id not in self._canvas.routes]
+        for link in sorted(waiting, key=self._distance):
+            if search := self._search(link):
+                self._keep(link, search.best())
+
+    def _improve(self, links: list[Link]) -> None:
+        routes, retries = self._canvas.routes, _MOST_RETRIES
+        bent = [link for link in links if len(routes.get(link.id, ())) > 2]
+        for link in sorted(bent, key=lambda link: length(routes[link.id])):
+            self.field.remove_route(link, points := routes[link.id])
+            if retries and (search := self._search(link)) and search.toll(points) >= _GOOD_ENOUGH:
+                points = search.best(points)
+                retries -= 1
+            self._keep(link, points)
+
+    def _keep(self, link: Link, points: list[Point]) -> None:
+        self._canvas.routes[link.id] = points
+        self.field.add_route(link, points)
+
+    def _distance(self, link: Link) -> float:
+        a, b = self._canvas.rects.get(link.source), self._canvas.rects.get(link.target)
+        return abs(a.cx - b.cx) + abs(a.cy - b.cy) if a and b else float("inf")
+
+    def _plan(self, link: Link) -> list[Point] | None:
+        """The planned route, cut back from the centres to the borders."""
+        if link.id not in self._canvas.plans:
+            return None
+        source, target = self._canvas.rects[link.source], self._canvas.rects[link.target]
+        points = straightened([(source.cx, source.cy), *self._canvas.plans[link.id][1:]])
+        if len(points) < 2 or source.holds(*points[1]) or target.holds(*points[-2]):
+            return None
+        points[0], points[-1] = _border_towards(source, points[1]), _border_towards(target, points[-2])
+        return points
+
+    def terminal(self, element_id: str) -> Terminal | None:
+        """What stands for an element here: its shape, the middle of its route, or the sub-process that hides it."""
+        scene, canvas = self._scene, self._canvas
+        if element_id in canvas.routes:
+            return Terminal(element_id, Rect.centred(*longest_stretch_middle(canvas.routes[element_id]), 0, 0), "point")
+        for key in (element_id, *scene.ancestors(element_id)):
+            if key in canvas.rects:
+                node = scene.nodes.get(key)
+                is_small = isinstance(node, EventNode | AnyGatewayNode)
+                return Terminal(key, canvas.rects[key], "pool" if not node else "corners" if is_small else "box")
+        return None
+
+    def _search(self, link: Link) -> Search | None:
+        scene, rects = self._scene, self._canvas.rects
+        source, target = self.terminal(link.source), self.terminal(link.target)
+        if not source or not target or (source.key == target.key and source.key not in (link.source, link.target)):
+            return None
+        around_source, around_target = scene.ancestors(source.key), scene.ancestors(target.key)
+        common = next((scope_id for scope_id in around_source if scope_id in around_target), None)
+        frame = rects.get(scene.frame_of(common) or "") if common and link.kind != "MessageFlow" else None
+        if frame and not (frame.encloses(source.rect) and frame.encloses(target.rect)):
+            frame = None
+        return Search(self.field, link, source, target, frozenset(around_source + around_target), frame)
+
+
+def _border_towards(rect: Rect, point: Point) -> Point:
+    if point[1] == rect.cy:
+        return (rect.right if point[0] > rect.cx else rect.left), rect.cy
+    return point[0], (rect.bottom if point[1] > rect.cy else rect.top)
