@@ -34,6 +34,14 @@ def in_mid_sentence(text: str) -> str:
     return text if any(letter.isupper() for letter in first_word[1:]) else text[:1].lower() + text[1:]
 
 
+def is_otherwise(edge: BPMNEdge) -> bool:
+    return vocabulary.is_just(edge.condition, "otherwise") if edge.condition else edge.is_default
+
+
+def is_answer(condition: str) -> bool:
+    return vocabulary.is_just(condition, "yes") or vocabulary.is_just(condition, "no")
+
+
 class Names:
     def __init__(self, routes: Routes, language: Language) -> None:
         self.routes = routes
@@ -107,6 +115,16 @@ class Names:
         """The node itself or, for a gateway, the steps and events that it leads to."""
         return self._past_gateways([node_id], lambda gateway: [e.target_id for e in self.routes.outs[gateway]])
 
+    def onwards(self, node_id: str) -> str:
+        """What comes next from the node on, in words."""
+        while isinstance(self.routes.nodes[node_id], AnyGatewayNode) and (merged := self._merged_into(node_id)):
+            node_id = merged
+        return self.all_of(self.onwards_from(node_id), alternatives=self.routes.is_choice(node_id))
+
+    def _merged_into(self, gateway_id: str) -> str | None:
+        outs = self.routes.outs[gateway_id]
+        return outs[0].target_id if len(outs) == 1 and not self.routes.goes_back(outs[0]) else None
+
     def _past_gateways(self, origins: list[str], onwards: Callable[[str], list[str]]) -> list[str]:
         found, todo, seen = [], origins[::-1], set()
         while todo:
@@ -148,29 +166,41 @@ class Names:
         if way in self.routes.edges:
             return self._when_taken(self.routes.edges[way])
         event = self.routes.nodes.get(way)
-        if not isinstance(event, BoundaryEventNode) or event.attached_to_ref not in self.routes.nodes:
-            return self.say("critic.when.sometimes")
+        if isinstance(event, BoundaryEventNode):
+            return self.say("critic.when.clause", clause=self.mishap(event))
+        return self.say("critic.when.sometimes")
+
+    def mishap(self, event: BoundaryEventNode) -> str:
         kind = event.event_type if event.event_type in ("timer", "error") else "event"
-        clause = self.say(f"critic.when.{kind}", step=self.of(event.attached_to_ref))
+        clause = self.say(f"critic.when.{kind}", step=self.all_of({event.attached_to_ref} & self.routes.nodes.keys()))
         return f"{clause} ({self.quote(event.label)})" if event.label.strip() else clause
+
+    def as_clause(self, condition: str) -> str | None:
+        """A condition that is a sentence of its own needs no quotes."""
+        if len(condition.split()) < 3 or "," in condition:
+            return None
+        if vocabulary.opens_with(condition, "conjunction"):
+            return in_mid_sentence(condition)
+        is_sentence = vocabulary.mentions(condition, "finite_verb")
+        return self.say("critic.when.clause", clause=in_mid_sentence(condition)) if is_sentence else None
 
     def _when_taken(self, edge: BPMNEdge) -> str:
         source = self.routes.nodes[edge.source_id]
         condition = one_line(edge.condition or "")
         if isinstance(source, EventBasedGatewayNode):
             return self.say("critic.when.first", event=self.of(edge.target_id))
-        if vocabulary.is_just(condition, "otherwise") or (edge.is_default and not condition):
+        if is_otherwise(edge):
+            others = [self.quote(e.condition) for e in self.routes.outs[source.id] if e.condition and e is not edge]
+            if len(others) == 1 and not is_answer(others[0]):
+                return self.say("critic.when.other_than", condition=others[0])
             return self.say("critic.when.otherwise")
         if not condition:
-            onwards = self.all_of(self.onwards_from(edge.target_id), alternatives=True)
-            return self.say("critic.when.onwards", next=onwards)
-        if len(condition.split()) > 2 and vocabulary.opens_with(condition, "conjunction") and "," not in condition:
-            return in_mid_sentence(condition)
-        if len(condition.split()) > 2 and vocabulary.mentions(condition, "finite_verb") and "," not in condition:
-            return self.say("critic.when.clause", clause=in_mid_sentence(condition))
+            return self.say("critic.when.onwards", next=self.onwards(edge.target_id))
+        if clause := self.as_clause(condition):
+            return clause
         if isinstance(source, AnyGatewayNode) and source.label.strip().endswith("?"):
             return self.say("critic.when.answer", question=self.quote(source.label), answer=self.quote(condition))
-        if vocabulary.is_just(condition, "yes") or vocabulary.is_just(condition, "no"):
+        if is_answer(condition):
             asked = self.quote(source.label) if source.label.strip() else self.all_of(self.up_to(source.id)[:1])
             return self.say("critic.when.outcome", step=asked, answer=self.quote(condition))
         return self.say("critic.when.case", condition=self.quote(condition))

@@ -84,8 +84,21 @@ class Routes(Flow):
         """Each node's place in telling order. A flow that does not lead to a higher rank closes a loop."""
         return {node: index for index, node in enumerate(n for scope in self.scopes() for n in self.order(scope))}
 
+    @cached_property
+    def errands(self) -> set[str]:
+        """The boundary events that do not interrupt, such as a reminder's, and all that only they lead to."""
+        events = [n.id for n in self.nodes.values() if isinstance(n, BoundaryEventNode) and not n.cancel_activity]
+        if not events:
+            return set()
+        ways_in = [node for scope in self.scopes() for node in self.entries(scope)]
+        return self.reach(events) - self.reach(ways_in, avoiding=events)
+
     def goes_back(self, edge: BPMNEdge) -> bool:
         return self.rank.get(edge.target_id, 0) <= self.rank.get(edge.source_id, 0)
+
+    def awaits(self, node_id: str) -> bool:
+        """Whether the node is a join that waits for several paths."""
+        return self.is_join(node_id) and gateway_type(self.nodes[node_id]) in ("Parallel", "Inclusive")
 
     def is_choice(self, node_id: str) -> bool:
         """Whether work leaves the node by some of its flows, and not by all of them."""
@@ -95,4 +108,4 @@ class Routes(Flow):
         if isinstance(node, AnyGatewayNode):
             return gateway_type(node) != "Parallel"
         # In a file, words on an arrow are only its name; a condition is an expression.
-        return any(e.expression is not None or (e.condition and e.origin != "imported") for e in outs)
+        return any(e.is_default or e.expression is not None or (e.condition and e.origin != "imported") for e in outs)

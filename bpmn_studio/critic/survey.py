@@ -53,9 +53,8 @@ class Survey:
     @cached_property
     def outer_ends(self) -> list[EndEventNode]:
         """The ends of processes, but for those of side errands such as a reminder."""
-        errands = [event.id for event in self.every(BoundaryEventNode) if not event.cancel_activity]
         starts = [node for process in self.routes.processes for node in self.routes.entries(process)]
-        reached = self.routes.reach(starts, avoiding=errands)
+        reached = self.routes.reach(starts, avoiding=self.routes.errands)
         return [end for end in self.every(EndEventNode) if end.id in reached and self.routes.ins[end.id]]
 
     @cached_property
@@ -121,12 +120,9 @@ class Survey:
         for node in self.nodes:
             earlier = [other for other in routes.predecessors(node.id) if other in depth]
             depth[node.id] = min((depth[other] + self._forks(other) for other in earlier), default=0)
-            if self._awaits(node):
+            if self.routes.awaits(node.id):
                 depth[node.id] = max(0, depth[node.id] - 1)
         return {node_id for node_id, level in depth.items() if level}
-
-    def _awaits(self, node: BPMNNode) -> bool:
-        return self.routes.is_join(node.id) and gateway_type(node) in ("Parallel", "Inclusive")
 
     def _forks(self, node_id: str) -> bool:
         if len(self.routes.outs[node_id]) < 2:
@@ -139,11 +135,11 @@ class Survey:
 
     @cached_property
     def fault(self) -> Fault | None:
-        """The verdict's fault. One that only concerns messages must not hide one in the flow of work."""
+        """The verdict's fault. One in messages or reminders must not hide one in the flow of work."""
         fault = self.verdict.fault
-        if fault and fault.is_about_message:
+        if fault and (fault.is_about_message or fault.is_about_errand):
             try:
-                return find_fault(self.routes, with_messages=False) or fault
+                return find_fault(self.routes, work_only=True) or fault
             except OverBudgetError:
                 return fault
         return fault
@@ -169,7 +165,7 @@ class Survey:
         if step is None or (step in self.concurrent) != (node_id in self.concurrent):
             return None
         between = self.nodes[self.routes.rank[step] : self.routes.rank[node_id]]
-        return None if any(self._forks(node.id) or self._awaits(node) for node in between) else step
+        return None if any(self._forks(node.id) or self.routes.awaits(node.id) for node in between) else step
 
     def opposite(self, others: Sequence[BPMNEdge]) -> str:
         """The condition for whatever the other branches leave over."""

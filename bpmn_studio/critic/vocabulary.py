@@ -60,4 +60,4 @@ def is_placeholder(label: str) -> bool:
 
 
 def is_yes_or_no_question(label: str) -> bool:
-    return label.strip().endswith("?") and not mentions(label, "open_question")
+    return any(mark in label for mark in "?<>") and not mentions(label, "open_question")

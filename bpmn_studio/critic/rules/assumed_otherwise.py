@@ -29,7 +29,7 @@ def _ask(survey: Survey, wording: Wording, edge: BPMNEdge, stated: list[BPMNEdge
     routes, names = survey.routes, survey.names
     following = names.onwards_from(edge.target_id)
     cases = names.join(names.when(other.id) for other in stated)
-    words = wording.about(edge.id, edge.source_id, cases=cases, next=names.all_of(following, alternatives=True))
+    words = wording.about(edge.id, edge.source_id, cases=cases, next=names.onwards(edge.target_id))
     confirm = Confirm(targets=[edge.id])
     if isinstance(routes.nodes[edge.target_id], EndEventNode):
         choices = [words.option("ends", Confirm(targets=[edge.id, edge.target_id]))]

@@ -17,7 +17,7 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
     if not fault or fault.kind != "deadlock":
         return
     fork = [fault.fork] if fault.fork else []
-    words = wording.about(fault.at, *fork, story=tell(fault, names), next=names.all_of(names.onwards_from(fault.at)))
+    words = wording.about(fault.at, *fork, story=tell(fault, names), next=names.onwards(fault.at))
     if fault.is_about_message:
         deadline = OnEvent(trigger="timer", label=survey.label("deadline"), blocks=[End()])
         candidates = [

@@ -13,7 +13,7 @@ from bpmn_studio.process.edits import Redirect, Retype
 
 def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
     fault, names = survey.fault, survey.names
-    if not fault or fault.kind != "double_work" or fault.is_about_message:
+    if not fault or fault.kind != "double_work" or fault.is_about_message or fault.is_about_errand:
         return
     fork = [fault.fork] if fault.fork else []
     words = wording.about(fault.at, *fork, story=tell(fault, names))

@@ -43,7 +43,7 @@ def _ask_for_exit(survey: Survey, wording: Wording, loop: list[str]) -> Finding:
         return AddBranch(target=point, condition=condition, otherwise=again, blocks=list(blocks))
 
     choices = [
-        words.option("goes_on", leave(GoTo(target=head)), next=names.all_of(names.onwards_from(head)))
+        words.option("goes_on", leave(GoTo(target=head)), next=names.onwards(head))
         for head in survey.loose_parts_near(point)
     ]
     return words.finding([*choices, words.option("ends", leave(End()))], "steps", leave(End(assumed=True)))

@@ -25,9 +25,7 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
                 continue
             words = wording.about(node.id, step=names.all_of(names.up_to(node.id), alternatives=True))
             choices = [
-                words.option(
-                    "goes_on", Connect(source=node.id, target=head), next=names.all_of(names.onwards_from(head))
-                )
+                words.option("goes_on", Connect(source=node.id, target=head), next=names.onwards(head))
                 for head in survey.loose_parts_near(node.id)
             ]
             choices.append(words.option("ends", Insert(after=node.id, blocks=[End()])))

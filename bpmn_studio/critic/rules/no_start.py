@@ -13,7 +13,7 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
     for process in routes.processes:
         if not routes.starts(process):
             first = (routes.entries(process) or routes.order(process))[0]
-            words = wording.about(first, subject=process, first=survey.names.all_of(survey.names.onwards_from(first)))
+            words = wording.about(first, subject=process, first=survey.names.onwards(first))
             if process == routes.main_process:
                 simply = words.option("simply", SetStart(label=survey.label("start")))
                 yield words.finding([simply], "text", SetStart(label=""))

@@ -32,7 +32,7 @@ def _ask(survey: Survey, wording: Wording, gateway: AnyGatewayNode) -> Finding:
         gateway.id,
         point=names.of(gateway.id),
         case=names.when(only.id),
-        next=names.all_of(names.onwards_from(only.target_id), alternatives=True),
+        next=names.onwards(only.target_id),
     )
     # A gateway that also joins stays as the join, and hands its question on to a new decision.
     handing_on = [Rename(target=only.id, label="")] if survey.routes.is_join(gateway.id) else []
@@ -47,7 +47,7 @@ def _ask(survey: Survey, wording: Wording, gateway: AnyGatewayNode) -> Finding:
         return [added, *handing_on]
 
     choices = [
-        words.option("goes_on", *branch(GoTo(target=head)), other=names.all_of(names.onwards_from(head)))
+        words.option("goes_on", *branch(GoTo(target=head)), other=names.onwards(head))
         for head in survey.loose_parts_near(gateway.id)
     ]
     choices.append(words.option("ends", *branch(End())))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bpmn_studio.critic import vocabulary
 from bpmn_studio.critic.findings import Finding
+from bpmn_studio.critic.naming import is_otherwise
 from bpmn_studio.critic.routes import gateway_type
 from bpmn_studio.critic.survey import Survey
 from bpmn_studio.critic.wording import Wording
@@ -22,8 +23,7 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
         bare = [edge for edge in routes.outs[gateway.id] if not _is_explained(edge)]
         # It is easier to say when something is done than when it is skipped.
         for edge in sorted(bare, key=lambda e: routes.is_join(e.target_id)):
-            following = names.onwards_from(edge.target_id)
-            words = wording.about(edge.id, gateway.id, point=names.of(gateway.id), next=names.all_of(following))
+            words = wording.about(edge.id, gateway.id, point=names.of(gateway.id), next=names.onwards(edge.target_id))
             choices = _choices(survey, words, gateway, edge, len(bare))
             variant = "back" if routes.goes_back(edge) else "skip" if routes.is_join(edge.target_id) else ""
             yield words.finding(choices, "text", Rename(target=edge.id, label=""), variant=variant)
@@ -37,7 +37,7 @@ def _choices(survey: Survey, words: Wording, gateway: GatewayNode, edge: BPMNEdg
     outs = survey.routes.outs[gateway.id]
     if bare == 1:
         others = [other for other in outs if other is not edge]
-        if any(other.is_default or vocabulary.is_just(other.condition, "otherwise") for other in others):
+        if any(other.is_default or is_otherwise(other) for other in others):
             return []
         condition = survey.opposite(others)
         return [Option(label=condition, edits=[Rename(target=edge.id, label=condition)])]

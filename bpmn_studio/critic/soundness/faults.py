@@ -25,6 +25,7 @@ class Fault(Value):
     taken: list[str] = []
     flows: list[str] = []
     is_about_message: bool = False
+    is_about_errand: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def diagnose(found: Counterexample, net: Net, routes: Routes) -> Fault:
         ids += [move.junction.id, *(each for place in move.given for each in place.trail)]
     path = [each for each in ids if each in routes.nodes or each in routes.edges]
     if found.kind == "double_work":
-        return _double_work(found, path)
+        return _double_work(found, path, routes)
     waiting = [place.target for place in found.tokens if place.scopes and place.target.id]
     # A sub-process only waits for what is stuck inside it.
     waiting.sort(key=lambda junction: (bool(junction.completes), routes.rank[junction.id]))
@@ -98,14 +99,17 @@ def _leading_to(places: list[Place], avoided: Junction) -> set[Place]:
     return found
 
 
-def _double_work(found: Counterexample, path: list[str]) -> Fault:
+def _double_work(found: Counterexample, path: list[str], routes: Routes) -> Fault:
     """Follows the two tokens back, to where their ways met and then to where they parted."""
     doubled = found.tokens[0]
+    flow = next((routes.edges[each] for each in doubled.trail if each in routes.edges), None)
     first, second = _two_tokens(found.moves, doubled)
     merge = found.moves[second.move].junction
     while first.parent and second.parent and first.place is second.place:
         merge = found.moves[second.move].junction
         first, second = first.parent, second.parent
+    if flow and flow.source_id in routes.errands and merge.id not in routes.errands:
+        return Fault(kind="double_work", at=flow.target_id, path=path, is_about_errand=True)
     made_first = {token.move: token for token in _lineage(first)}
     parted = next((token for token in _lineage(second) if token.move in made_first and token.move >= 0), None)
     return Fault(

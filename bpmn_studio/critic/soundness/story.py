@@ -52,6 +52,8 @@ def _deadlock(fault: Fault, names: Names) -> str:
 def _double_work(fault: Fault, names: Names) -> str:
     if fault.is_about_message:
         return names.say("critic.story.message_twice", step=names.of(fault.at))
+    if fault.is_about_errand:
+        return names.say("critic.story.errand_twice", step=names.onwards(fault.at))
     following = names.onwards_from(fault.at)
     is_work = any(isinstance(names.routes.nodes[node], ActivityNode) for node in following)
     twice = names.say("critic.story.done_twice" if is_work else "critic.story.ends_twice", next=names.all_of(following))

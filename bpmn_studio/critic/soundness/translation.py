@@ -19,8 +19,9 @@ from bpmn_studio.process.parts import MessageFlow
 _ENDS_ITS_SCOPE = ("terminate", "error", "cancel")
 
 
-def to_net(routes: Routes, *, with_messages: bool = True) -> Net:
-    return _Translation(routes, with_messages).net
+def to_net(routes: Routes, *, work_only: bool = False) -> Net:
+    """`work_only` leaves messages out, and runs each side errand once, on its own."""
+    return _Translation(routes, work_only).net
 
 
 def _gateway_rule(node: BPMNNode) -> Join:
@@ -30,7 +31,8 @@ def _gateway_rule(node: BPMNNode) -> Join:
 
 
 class _Translation:
-    def __init__(self, routes: Routes, with_messages: bool) -> None:
+    def __init__(self, routes: Routes, work_only: bool) -> None:
+        self.work_only = work_only
         self.routes = routes
         self.net = Net()
         self.entry: dict[str, Junction] = {}
@@ -40,7 +42,7 @@ class _Translation:
             self._add_nodes(scope)
         for node_id in self.exit:
             self._add_flows(node_id)
-        if with_messages:
+        if not work_only:
             self._add_messages()
         for scope in routes.ordered_scopes:
             self._add_way_in(scope)
@@ -83,6 +85,12 @@ class _Translation:
             junction.default = next((place for place in normal if place.trail[0] in defaults), None)
         events = [self.routes.nodes[event] for event in self.routes.boundaries[node_id]]
         handlers = [event for event in events if isinstance(event, BoundaryEventNode) and not is_aside(event)]
+        if self.work_only:
+            for event in [event for event in handlers if self.routes.reach([event.id]) <= self.routes.errands]:
+                handlers.remove(event)
+                errand = self._opening((event.id,))
+                self._places_from(event.id, errand)
+                self.net.first += errand.ins
         if handlers:
             self._add_handlers(junction, normal, handlers)
 
@@ -104,7 +112,7 @@ class _Translation:
 
     def _places_from(self, node_id: str, junction: Junction, *trail: str) -> list[Place]:
         return [
-            connect(junction, self.entry[edge.target_id], self._scopes_of(junction.id), *trail, edge.id)
+            connect(junction, self.entry[edge.target_id], self._scopes_of(node_id), *trail, edge.id)
             for edge in self.routes.outs[node_id]
             if edge.target_id in self.entry
         ]
@@ -119,15 +127,19 @@ class _Translation:
         entries = [junction for junction in entries if not junction.opened_by_message]
         if not entries:
             return
-        opening = self.net.add(Junction("", split="one" if starts else "all"))
-        root = Place(None, opening, self.around[scope])
-        opening.ins.append(root)
+        opening = self._opening(self.around[scope])
+        opening.split = "one" if starts else "all"
         for junction in entries:
             connect(opening, junction, self.around[scope])
         if is_process or is_aside(self.routes.nodes[scope]):
-            self.net.first.append(root)
+            self.net.first += opening.ins
         else:
-            self.entry[scope].outs.append(root)
+            self.entry[scope].outs += opening.ins
+
+    def _opening(self, scopes: tuple[str, ...]) -> Junction:
+        opening = self.net.add(Junction(""))
+        opening.ins.append(Place(None, opening, scopes))
+        return opening
 
     def _add_messages(self) -> None:
         messages = [m for m in self.routes.artifact.message_flows if self._is_awaited(m)]

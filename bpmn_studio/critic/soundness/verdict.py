@@ -36,9 +36,9 @@ def judge(names: Names, *, budget: int = BUDGET) -> Verdict:
     return Verdict(sound=False, fault=fault, story=tell(fault, names)) if fault else Verdict(sound=True)
 
 
-def find_fault(routes: Routes, *, budget: int = BUDGET, with_messages: bool = True) -> Fault | None:
+def find_fault(routes: Routes, *, budget: int = BUDGET, work_only: bool = False) -> Fault | None:
     """Raises `OverBudgetError`."""
-    net = to_net(routes, with_messages=with_messages)
+    net = to_net(routes, work_only=work_only)
     reduce(net)
     found = Search(net, budget).find_fault()
     return diagnose(found, net, routes) if found else None

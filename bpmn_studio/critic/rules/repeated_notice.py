@@ -1,4 +1,4 @@
-"""A message can be sent again before the first one has been read."""
+"""A message or a reminder can go out again before the last one has been dealt with."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,6 @@ from bpmn_studio.critic.wording import Wording
 
 def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
     fault = survey.fault
-    if fault and fault.kind == "double_work" and fault.is_about_message:
+    if fault and fault.kind == "double_work" and (fault.is_about_message or fault.is_about_errand):
         words = wording.about(fault.at, story=tell(fault, survey.names))
         yield words.finding([words.option("harmless", means="yes")])
