@@ -5,10 +5,14 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 
+from bpmn_studio.analyst.choice import choose_analyst
+from bpmn_studio.analyst.embedded.analyst import EmbeddedAnalyst
+from bpmn_studio.analyst.protocol import Analyst, Reading, Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.settings import Settings
 from bpmn_studio.locales.catalogue import explain, say
+from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.storage.backups import interview_ids, read_whole
 from bpmn_studio.storage.rebuild import out_of_step, rebuild, stored_interviews
 from bpmn_studio.storage.store import Store, open_store
@@ -22,6 +26,8 @@ def examine(settings: Settings, language: Language, rebuild_catalogue: bool) -> 
     checks: dict[str, Callable[[], str]] = {
         "folder": lambda: _folder(settings, language),
         "database": lambda: _database(settings, language, rebuild_catalogue),
+        "model": lambda: _model(language),
+        "provider": lambda: _provider(settings, language),
     }
     for subject, check in checks.items():
         try:
@@ -73,3 +79,21 @@ def _damaged(store: Store, attempt: Callable[[Store, str], object], interviews: 
             elif error.code != ErrorCode.NOT_FOUND:
                 raise
     return damaged
+
+
+def _read_test_sentence(analyst: Analyst, language: Language) -> Reading:
+    return analyst.read(Request(say("storage.doctor.test_sentence", language), language, ProcessArtifact()))
+
+
+def _model(language: Language) -> str:
+    if not _read_test_sentence(EmbeddedAnalyst(), language).edits:
+        raise StudioError(ErrorCode.MODEL_MISSING, "storage.doctor.model_misread")
+    return say("storage.doctor.model_fine", language)
+
+
+def _provider(settings: Settings, language: Language) -> str:
+    analyst = choose_analyst(settings)
+    if analyst.destination is None:
+        return say("storage.doctor.no_provider", language)
+    _read_test_sentence(analyst, language)
+    return say("storage.doctor.provider_fine", language, name=analyst.name, destination=analyst.destination)

@@ -139,10 +139,10 @@ class Catalogue:
         limit: int = 24,
         offset: int = 0,
     ) -> Page:
-        """Those that the user may see and that hold every word of `text`, the latest changed first."""
+        """Those that have begun, that the user may see and that hold every word of `text`, the latest first."""
         source = (
             f"FROM {_JOINED} LEFT JOIN grants g ON g.interview_id = i.id AND g.user_id = ?"
-            " WHERE (i.owner_id = ? OR g.access IS NOT NULL)"
+            " WHERE (i.owner_id = ? OR g.access IS NOT NULL) AND c.turn_count > 0"
         )
         values: list[object] = [user.id, user.id]
         if archived is not None:

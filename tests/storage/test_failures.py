@@ -22,7 +22,7 @@ on_postgres = pytest.mark.parametrize("settings", ["postgres"], indirect=True)
 def test_many_can_open_a_new_database_at_once(settings):
     def create(_):
         with open_store(settings) as store:
-            store.catalogue.create(ANA, "en")
+            SmallInterview(store, store.catalogue.create(ANA, "en").id).say("one")
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(create, range(4)))

@@ -35,6 +35,7 @@ def test_search_ignores_accents_and_case_and_takes_wildcards_as_text(store):
 def test_the_library_is_paged_and_filtered(store):
     first, *_ = [start(store, name) for name in "abcd"]
     store.catalogue.archive(first.id)
+    store.catalogue.create(ANA, "es")  # Its first turn never finished.
     page = store.catalogue.search(ANA, limit=2, offset=2)
     assert ([entry.name for entry in page.entries], page.total) == (["b"], 3)
     assert names(store, ANA, archived=True) == ["a"]
