@@ -1,0 +1,177 @@
+"""The analyst that is a language model."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+
+from bpmn_studio.analyst.llm import media
+from bpmn_studio.analyst.llm.budget import Budget
+from bpmn_studio.analyst.llm.connection import Connection
+from bpmn_studio.analyst.llm.language import UnreadableError, parse
+from bpmn_studio.analyst.llm.manner import Manner
+from bpmn_studio.analyst.llm.outline import Outline
+from bpmn_studio.analyst.llm.prompt import conversation, correction, instructions
+from bpmn_studio.analyst.llm.reading import reading_of
+from bpmn_studio.analyst.llm.wire import Call, Message, Reply, Wire, WireError
+from bpmn_studio.analyst.protocol import Meter, Reading, Request
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.language import Language
+from bpmn_studio.base.logs import log_event
+from bpmn_studio.base.text import shortened, storable
+from bpmn_studio.locales.catalogue import say
+from bpmn_studio.process.artifact import ProcessArtifact
+
+_CHARACTERS_PER_TOKEN = 4
+_ROOM_FOR_REPLY = 500
+_LONGEST_OUTLINE = 24_000
+_SHORTEST_OUTLINE = 1_200
+_SLIPS = 2
+_STOPS = {"length": ErrorCode.CUT_OFF_REPLY, "refused": ErrorCode.REFUSAL, "overflow": ErrorCode.CONTEXT_OVERFLOW}
+
+
+class LlmAnalyst:
+    """Safe to share between threads. Only the manner of asking that last worked is kept from call to call."""
+
+    can_repair = True
+
+    def __init__(self, connection: Connection, wire: Wire | None = None) -> None:
+        self._connection = connection
+        self._given_wire = wire
+        self._manner = Manner(connection.spec.structures, connection.spec.parameters_for(connection.model))
+        self.name = f"{connection.provider}/{connection.model}"
+        self.destination = connection.host
+        self.is_local = connection.is_local
+        self.sees_pictures = connection.spec.sees_pictures
+        self.hears_speech = connection.spec.hears_speech
+
+    @cached_property
+    def _wire(self) -> Wire:
+        if self._given_wire:
+            return self._given_wire
+        from bpmn_studio.analyst.llm.chat import ChatWire
+
+        return ChatWire(self._connection)
+
+    def read(self, request: Request) -> Reading:
+        budget = Budget(request.meter, self._connection.timeout, request.should_stop)
+        outline = Outline(request.artifact)
+        full = conversation(request, outline, _LONGEST_OUTLINE)
+        brief = replace(request, passages=request.passages[:1], recent=request.recent[-2:])
+        brief = replace(brief, rejected=request.rejected[-1:])
+        fitting = full if self._room_after(full) >= _ROOM_FOR_REPLY * _CHARACTERS_PER_TOKEN else None
+        try:
+            if fitting:
+                try:
+                    return self._read(request, outline, fitting, budget)
+                except WireError as error:
+                    shorter = conversation(brief, outline, _SHORTEST_OUTLINE)
+                    if error.code != ErrorCode.CONTEXT_OVERFLOW or budget.is_spent or shorter == full:
+                        raise
+                    return self._read(request, outline, shorter, budget)
+            return self._read(request, outline, self._squeezed(brief, outline), budget)
+        except WireError as error:
+            raise self._failure(error) from None
+
+    def _room_after(self, messages: list[Message]) -> int:
+        """Roughly how many more characters the model's context holds."""
+        used = len(instructions()) + sum(len(message.text) for message in messages)
+        return self._connection.context_tokens * _CHARACTERS_PER_TOKEN - used
+
+    def _squeezed(self, request: Request, outline: Outline) -> list[Message]:
+        room = self._room_after(conversation(request, outline, _SHORTEST_OUTLINE))
+        if room < 0:
+            raise WireError(ErrorCode.CONTEXT_OVERFLOW)
+        spare = max(0, room - _ROOM_FOR_REPLY * _CHARACTERS_PER_TOKEN)
+        return conversation(request, outline, _SHORTEST_OUTLINE + spare // 2)
+
+    def _read(self, request: Request, outline: Outline, messages: list[Message], budget: Budget) -> Reading:
+        manner, slips = self._manner, 0
+        mended = messages
+        while True:
+            reply, manner = self._send(Call(instructions(), mended), manner, budget)
+            try:
+                reading = reading_of(parse(reply.content), request, outline)
+            except UnreadableError as slip:
+                slips += 1
+                if slips > _SLIPS or budget.is_spent:
+                    is_empty = not reply.content.strip()
+                    raise WireError(ErrorCode.EMPTY_REPLY if is_empty else ErrorCode.PROSE_REPLY) from None
+                if slip.kind == "prose" and (plainer := manner.plainer()):
+                    manner = plainer
+                elif reply.content.strip():
+                    mended = [*messages, *correction(reply.content, str(slip))]
+            else:
+                self._manner = manner
+                return reading
+
+    def _send(self, call: Call, manner: Manner, budget: Budget) -> tuple[Reply, Manner]:
+        """A whole reply, and the manner of asking that the server accepted."""
+        while True:
+            call = replace(call, structure=manner.structures[0], parameters=manner.parameters)
+            try:
+                reply = budget.request(partial(self._wire.send, call))
+            except WireError as error:
+                if budget.is_spent or (other := manner.after(error)) is None:
+                    raise
+                manner = other
+            else:
+                if reply.stop != "finished":
+                    raise WireError(_STOPS[reply.stop], reply.refusal)
+                return reply, manner
+
+    def test_connection(self, language: Language) -> str:
+        """Has the model read one sentence, as in a real turn, and says how it went."""
+        request = Request(say("llm.test_sentence", language), language, ProcessArtifact(language=language))
+        self.read(request)
+        return say("llm.connected", language, model=self._connection.model, host=self.destination)
+
+    def picture_to_text(self, data: bytes, language: Language, should_stop: Callable[[], bool] = lambda: False) -> str:
+        """The process on a whiteboard or in a flowchart, in words, for the user to correct and send."""
+        call = media.picture_call(data, language)
+        manner = replace(self._manner, structures=("text",))
+        return self._words("picture", lambda budget: self._send(call, manner, budget)[0], should_stop)
+
+    def speech_to_text(self, data: bytes, language: Language, should_stop: Callable[[], bool] = lambda: False) -> str:
+        if not self.hears_speech:
+            raise StudioError(ErrorCode.NOT_SUPPORTED, "llm.no_speech", model=self.name)
+        audio = media.audio(data)
+        manner = replace(self._manner, structures=("text",))
+
+        def transcribe(budget: Budget) -> Reply:
+            if self._connection.spec.speech_model:
+                return budget.request(partial(self._wire.transcribe, audio, language))
+            return self._send(media.speech_call(audio, language), manner, budget)[0]
+
+        return self._words("speech", transcribe, should_stop)
+
+    def _words(self, kind: str, ask: Callable[[Budget], Reply], should_stop: Callable[[], bool]) -> str:
+        try:
+            text = storable(ask(Budget(Meter(), self._connection.timeout, should_stop)).content).strip()
+        except WireError as error:
+            if media.is_unsupported(kind, error):
+                raise StudioError(ErrorCode.NOT_SUPPORTED, f"llm.no_{kind}", model=self.name) from None
+            raise self._failure(error) from None
+        if text.strip(".") in ("", media.NOTHING):
+            raise StudioError(ErrorCode.EMPTY_REPLY, f"llm.nothing_in_{kind}")
+        return text
+
+    def _failure(self, error: WireError) -> StudioError:
+        """Every one is retryable: the message is kept while the user mends the cause, or changes analyst."""
+        connection, sentence = self._connection, f"llm.fault.{error.code}"
+        log_event("model_failed", code=error.code, analyst=self.name)
+        if error.code == ErrorCode.RATE_LIMITED and error.retry_after:
+            sentence += "_for"
+        elif connection.provider == "ollama" and error.code in (ErrorCode.CONTEXT_OVERFLOW, ErrorCode.UNKNOWN_MODEL):
+            sentence += "_ollama"
+        return StudioError(
+            error.code,
+            sentence,
+            retryable=True,
+            host=connection.host,
+            model=connection.model,
+            key_variable=connection.spec.key_variable,
+            url_variable=connection.spec.url_variable,
+            seconds=f"{connection.timeout:g}" if error.code == ErrorCode.TIMEOUT else math.ceil(error.retry_after or 0),
+            detail=shortened(error.detail, 200) if error.code == ErrorCode.REQUEST_REJECTED else "",
+        )

@@ -1,0 +1,90 @@
+"""Tells what went wrong from the status and words of any provider's failure."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from bpmn_studio.analyst.llm.connection import Connection
+from bpmn_studio.analyst.llm.wire import WireError
+from bpmn_studio.base.errors import ErrorCode
+from bpmn_studio.base.logs import log_failure
+
+_DETAIL_LENGTH = 1_000
+# Providers put these under ordinary statuses, mostly 400 and 429. The first that matches counts.
+_BY_WORDS = {
+    ErrorCode.WRONG_KEY: r"API_KEY_INVALID|API key (not valid|expired)|invalid_api_key",
+    ErrorCode.NO_QUOTA: r"insufficient_quota|credit balance|billing_(error|hard_limit)|(spend|usage) limit|PerDay",
+    ErrorCode.CONTEXT_OVERFLOW: (
+        r"context[_ ](length|size|window)|prompt is too long|exceeds the maximum number of tokens|request[_ ]too[_ ]large"
+    ),
+    ErrorCode.REFUSAL: r"content_filter|content_policy|ResponsibleAIPolicyViolation|invalid_prompt",
+    ErrorCode.UNKNOWN_MODEL: r"model_not_found|DeploymentNotFound",
+}
+_BY_STATUS = {
+    401: ErrorCode.WRONG_KEY,
+    402: ErrorCode.NO_QUOTA,
+    403: ErrorCode.WRONG_KEY,
+    404: ErrorCode.UNKNOWN_MODEL,
+    405: ErrorCode.PROVIDER_UNREACHABLE,
+    408: ErrorCode.TIMEOUT,
+    413: ErrorCode.CONTEXT_OVERFLOW,
+    429: ErrorCode.RATE_LIMITED,
+}
+
+
+def wire_error(error: Exception, connection: Connection) -> WireError:
+    causes = _causes(error)
+    for cause in causes:
+        response = getattr(cause, "response", None)
+        if isinstance(status := getattr(response, "status_code", None), int) and status >= 400:
+            body = connection.without_secrets(str(getattr(response, "text", "")))
+            return _from_response(status, getattr(response, "headers", {}), body)
+    # By name, because the three libraries bring two HTTP clients and share no exceptions.
+    if any("Timeout" in type(cause).__name__ and "Connect" not in type(cause).__name__ for cause in causes[-2:]):
+        return WireError(ErrorCode.TIMEOUT)
+    # No connection, or something at that address that is no model: a proxy's page, say.
+    log_failure("model_not_reached", error)
+    return WireError(ErrorCode.PROVIDER_UNREACHABLE)
+
+
+def _causes(error: BaseException) -> list[BaseException]:
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return chain
+
+
+def _from_response(status: int, headers: Mapping[str, str], body: str) -> WireError:
+    by_status = _BY_STATUS.get(status, ErrorCode.PROVIDER_DOWN if status >= 500 else ErrorCode.REQUEST_REJECTED)
+    code = next((code for code, words in _BY_WORDS.items() if re.search(words, body, re.IGNORECASE)), by_status)
+    # What providers say of a wrong key quotes part of it.
+    detail = "" if code == ErrorCode.WRONG_KEY else _message_in(body)[:_DETAIL_LENGTH] or f"HTTP {status}"
+    return WireError(code, detail, _retry_after(headers, body))
+
+
+def _message_in(body: str) -> str:
+    try:
+        found: Any = json.loads(body)
+    except ValueError:
+        return "" if "<html" in body.lower() else body
+    for name in ("error", "message"):
+        found = found.get(name, found) if isinstance(found, dict) else found
+    return found if isinstance(found, str) else body
+
+
+def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
+    """In a header, as seconds, milliseconds or a date; Gemini puts it in the body."""
+    in_body = re.search(r'"retryDelay":\s*"([\d.]+)s"', body)
+    told = headers.get("retry-after") or (in_body[1] if in_body else "")
+    try:
+        seconds = float(headers["retry-after-ms"]) / 1000 if "retry-after-ms" in headers else float(told)
+    except ValueError:
+        try:
+            seconds = (parsedate_to_datetime(told) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError):
+            return None
+    return max(0.0, seconds) if math.isfinite(seconds) else None

@@ -1,0 +1,66 @@
+"""Checks what a reply refers to: the elements that it names, and the words that it quotes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypedDict
+
+from bpmn_studio.analyst.llm.language import SHAPES, STARTS, STEPS, Line
+from bpmn_studio.analyst.llm.outline import Outline
+from bpmn_studio.base.text import fold, shortened
+
+_QUOTE_LENGTH = 300
+_MAKERS = {*STEPS, *SHAPES["text", "iso", "quote"], "choice", "one_or_more", "for_each", "phase", "wait", "end"}
+_MAKERS |= {"on_error", "on_message", "branch"}
+
+
+class Evidence(TypedDict):
+    quote: str | None
+    assumed: bool
+
+
+class Quotes:
+    """Case, accents and punctuation aside, a quote has to be in what the user wrote."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = [_words(text) for text in texts]
+
+    def evidence(self, line: Line) -> Evidence:
+        pieces = [words for piece in re.split(r"\.{3}|…", line.quote) if (words := _words(piece)).strip()]
+        if pieces and any(all(piece in text for piece in pieces) for text in self._texts):
+            return {"quote": shortened(line.quote, _QUOTE_LENGTH), "assumed": False}
+        return {"quote": None, "assumed": True}
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", fold(text))) + " "
+
+
+class Names:
+    """Turns a model's refs into ids and keys. One that names nothing is left for the compiler to refuse."""
+
+    def __init__(self, outline: Outline, lines: Sequence[Line]) -> None:
+        self._outline = outline
+        self._lines = lines
+
+    def key(self, index: int) -> str:
+        return f"{self._lines[index].text} (line {index + 1})"
+
+    def resolve(self, ref: str, index: int) -> str:
+        """Of several lines with the same text, the nearest before the line at `index`."""
+        if element := self._outline.element(ref.rstrip("~")):
+            return element
+        same = [i for i, line in enumerate(self._lines) if line.text and fold(line.text) == fold(ref)]
+        made = [i for i in same if self._lines[i].op in _MAKERS]
+        made = [i for i in made if self._lines[i].op != "branch"] or made
+        if earlier := [i for i in made if i < index]:
+            return self.key(earlier[-1])
+        if existing := self._outline.labelled(ref):
+            return existing
+        if any(self._lines[i].op in STARTS for i in same):
+            return self._outline.element("e1") or ref
+        return self.key(made[0]) if made else ref
+
+    def run(self, ref: str, index: int) -> list[str]:
+        """The two ends of a run such as s2-s4, or else the one element."""
+        ends = re.fullmatch(r"([sge]\d+)\s*(?:-|–|\.\.)\s*([sge]\d+)", ref)
+        return [self.resolve(name, index) for name in (ends.groups() if ends else [ref])]
