@@ -71,7 +71,7 @@ def _parse(text: str, name: str) -> Any:
     if not text.startswith(("{", "[")):
         cause = "html" if "<html" in text[:2000].lower() else "not_artifact"
         raise StudioError(ErrorCode.FILE_FOREIGN, f"bpmn.refused.{cause}", name=name)
-    if text.count(",") + text.count("[") + text.count("{") > 2 * sizes.MARKUP_ITEMS:
+    if text.count(",") + text.count("[") + text.count("{") > sizes.JSON_VALUES:
         raise _too_intricate(name)
     try:
         return _storable(json.loads(text, strict=False, parse_constant=lambda _: None), _DEPTH)
@@ -90,7 +90,7 @@ def _parse(text: str, name: str) -> Any:
 
 
 def _too_intricate(name: str) -> StudioError:
-    values = 2 * sizes.MARKUP_ITEMS
+    values = sizes.JSON_VALUES
     return StudioError(ErrorCode.LIMIT_EXCEEDED, "bpmn.refused.intricate_json", name=name, items=values, depth=_DEPTH)
 
 

@@ -148,9 +148,19 @@ def put_in_order(element: Element) -> None:
     for child in element:
         rank = ranks.get(child.tag, rank)
         ranked.append((rank, child))
-    in_order = sorted(ranked, key=lambda pair: pair[0])
-    if in_order != ranked:
-        element.extend([child for _, child in in_order])
+    # Moving a large subtree is slow in lxml, so only the children that come too early are moved.
+    early, lowest = set(), rank
+    for rank, child in reversed(ranked):
+        if rank > lowest:
+            early.add(child)
+        lowest = min(lowest, rank)
+    following = None
+    for _, child in reversed(sorted(ranked, key=lambda pair: pair[0])) if early else ():
+        if child in early and following is None:
+            element.append(child)
+        elif child in early and following is not None:
+            following.addprevious(child)
+        following = child
 
 
 def add_child(parent: Element, tag: str, attributes: dict[str, str] | None = None) -> Element:

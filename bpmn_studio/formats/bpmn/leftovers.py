@@ -33,8 +33,8 @@ class Leftovers(BaseModel):
     drawings: dict[str, dict[str, str]] = {}
     # Which collaboration or lane set (by its position) holds an element, or which element holds a data port.
     homes: dict[str, int | str] = {}
-    # Ids that the file repeats or misspells, or (empty) leaves out.
-    file_ids: dict[str, str] = {}
+    # Ids that the file repeats or misspells, or (None) leaves out.
+    file_ids: dict[str, str | None] = {}
     # References that the studio made up, for data objects that the file draws directly.
     stand_ins: list[str] = []
     # References that lead out of the file, or led nowhere from the start.

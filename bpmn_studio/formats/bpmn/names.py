@@ -71,6 +71,7 @@ SUB_PROCESS_TAGS = _tags_of(nodes.SubProcessNode)
 DATA_TAGS = _tags_of(nodes.DataObjectNode, *nodes.DATA_SHAPES)
 PORT_TAGS = _tags_of(nodes.DataPortNode)
 ARTIFACT_TAGS = _tags_of(nodes.AnnotationNode, nodes.GroupNode) | {BPMN + "association"}
+FREE_TEXT_TAGS = frozenset(BPMN + name for name in ("documentation", "text", "script"))
 DATA_LINK_TAGS = frozenset({BPMN + "dataInputAssociation", BPMN + "dataOutputAssociation"})
 CONNECTION_TAGS = DATA_LINK_TAGS | {BPMN + "sequenceFlow", BPMN + "messageFlow", BPMN + "association"}
 

@@ -19,6 +19,7 @@ OddityKind = Literal[
     "invalid_id",
     "dangling_reference",
     "loose_connection",
+    "misplaced",
     "no_diagram",
     "undrawn",
     "drawn_twice",

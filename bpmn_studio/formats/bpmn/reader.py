@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from bpmn_studio.base.language import LANGUAGES
+from bpmn_studio.formats.bpmn.bands import in_drawn_order
 from bpmn_studio.formats.bpmn.fields import detach, take, take_extensions, take_name, take_text
 from bpmn_studio.formats.bpmn.leftovers import freeze
 from bpmn_studio.formats.bpmn.names import ARTIFACT_TAGS, BPMN, EXPORTER, STUDIO, Element, local_name
 from bpmn_studio.formats.bpmn.oddities import Oddities, Oddity
 from bpmn_studio.formats.bpmn.reading.connections import Connections
 from bpmn_studio.formats.bpmn.reading.drawings import read_diagrams
-from bpmn_studio.formats.bpmn.reading.lanes import in_drawn_order, read_lanes, read_pools, take_members
+from bpmn_studio.formats.bpmn.reading.lanes import read_lanes, read_pools, take_members
 from bpmn_studio.formats.bpmn.reading.nodes import NodeReader
 from bpmn_studio.formats.bpmn.reading.parsing import parse
 from bpmn_studio.formats.bpmn.reading.source import Source
@@ -90,7 +91,9 @@ def _take_artifact(source: Source) -> ProcessArtifact:
                 if process is not source.main
             ],
             "diagrams": diagrams,
-            "decision_log": [log_entry("import", [part.id for part in (*nodes, *lanes, *pools)], evidence)],
+            "decision_log": [
+                log_entry("import", [part.id for parts in (nodes, lanes, pools) for part in parts], evidence)
+            ],
             "next_id": _take_next_id(source),
         }
     )
@@ -131,5 +134,7 @@ def _keep_remainders(source: Source) -> None:
             leftovers.homes[key] = position
         take(element, "id")
         leftovers.elements[key] = freeze(element)
+        # lxml frees a large subtree much faster than it moves one.
+        element.clear()
         detach(element)
     leftovers.definitions = freeze(source.root)

@@ -6,7 +6,6 @@ from bpmn_studio.base.text import one_line
 from bpmn_studio.formats.bpmn.names import BPMN, Element
 from bpmn_studio.formats.bpmn.references import target_of
 from bpmn_studio.process.parts import Lane, Pool
-from bpmn_studio.process.positions import Box
 
 _PERFORMERS = tuple(BPMN + name for name in ("performer", "humanPerformer", "potentialOwner", "resourceRole"))
 
@@ -36,8 +35,3 @@ class Roles:
             if name := one_line((resource and self._roots[resource].get("name")) or performer.get("name") or ""):
                 return name
         return None
-
-
-def is_centred_in(shape: Box, frame: Box) -> bool:
-    x, y = shape.x + shape.width / 2, shape.y + shape.height / 2
-    return frame.x <= x <= frame.x + frame.width and frame.y <= y <= frame.y + frame.height

@@ -6,7 +6,10 @@ from bpmn_studio.base.errors import ErrorCode, StudioError
 # Far above what `limits.NODES` nodes need, and low enough to bound time and memory.
 CONNECTIONS = 10 * limits.NODES
 LANES_AND_POOLS = limits.NODES
-MARKUP_ITEMS = 1_000_000
+MARKUP_ELEMENTS = 200_000
+JSON_VALUES = 1_000_000
+MARKUP_CHILDREN = 25_000
+MARKUP_ATTRIBUTES = 500
 MARKUP_DEPTH = 200
 NAMESPACES = 200
 COORDINATE = 10_000_000
@@ -40,7 +43,9 @@ def too_intricate(name: str) -> StudioError:
         ErrorCode.LIMIT_EXCEEDED,
         "bpmn.refused.too_intricate",
         name=name,
-        items=MARKUP_ITEMS,
+        items=MARKUP_ELEMENTS,
+        children=MARKUP_CHILDREN,
+        attributes=MARKUP_ATTRIBUTES,
         depth=MARKUP_DEPTH,
         namespaces=NAMESPACES,
     )

@@ -6,9 +6,9 @@ from lxml import etree
 
 from bpmn_studio.base.language import LANGUAGES
 from bpmn_studio.base.text import storable
-from bpmn_studio.formats.bpmn.fields import detach, take
+from bpmn_studio.formats.bpmn.fields import detach, put
 from bpmn_studio.formats.bpmn.grammar import put_in_order
-from bpmn_studio.formats.bpmn.names import EXPORTER, STUDIO
+from bpmn_studio.formats.bpmn.names import BPMNDI, DATA_LINK_TAGS, EXPORTER, FREE_TEXT_TAGS, STUDIO
 from bpmn_studio.formats.bpmn.references import drop_dangling, references
 from bpmn_studio.formats.bpmn.roles import Roles
 from bpmn_studio.formats.bpmn.writing.connections import write_connections
@@ -73,12 +73,19 @@ def _leave_out_what_the_file_lacked(target: Target) -> None:
     nameless = [key for key, file_id in leftovers.file_ids.items() if not file_id and key in target.elements]
     if not (leftovers.lacks_process or nameless):
         return
-    needed = {reference.value for reference in references(target.root)}
+    found = list(references(target.root))
+    drawn = {reference.value: reference.holder for reference in found if reference.holder.tag == BPMNDI + "BPMNEdge"}
+    needed = {reference.value for reference in found if reference.holder.tag != BPMNDI + "BPMNEdge"}
     if leftovers.lacks_process and not len(main) and main.get("id") not in needed and not main.get("name"):
         detach(main)
-    for element in (target.elements[key] for key in nameless):
-        if element.get("id") not in needed:
-            take(element, "id")
+    for key in nameless:
+        element = target.elements[key]
+        made_up = element.get("id", "")
+        if made_up in drawn and element.tag in DATA_LINK_TAGS and not leftovers.is_mended:
+            # Tools that give a data association no id do not draw it either.
+            detach(drawn.pop(made_up))
+        if made_up not in needed and made_up not in drawn:
+            put(element, "id", None if leftovers.is_mended else leftovers.file_ids[key])
 
 
 def _serialise(target: Target) -> bytes:
@@ -88,6 +95,10 @@ def _serialise(target: Target) -> bytes:
     # The file's own prefixes may be used inside attribute values, where XML cannot see them.
     kept_prefixes = [prefix for prefix in target.thawer.namespaces if prefix not in ("color", "studio")]
     etree.cleanup_namespaces(target.root, keep_ns_prefixes=kept_prefixes)
+    for free_text in target.root.iter(*FREE_TEXT_TAGS):
+        if len(free_text):
+            # Any text, even an empty one, keeps the markup inside from being indented.
+            free_text.text = free_text.text or ""
     prologue = "".join(f"<!--{comment}-->\n" for comment in comments).encode()
     return (
         _DECLARATION

@@ -179,3 +179,8 @@ def _take_shape(shape: Element, element: Element, *, holds_shapes: bool) -> Shap
 def has_area(shape: Element) -> bool:
     box = _box(shape)
     return bool(box and box["width"] and box["height"])
+
+
+def is_centred_in(shape: Box, frame: Box) -> bool:
+    x, y = shape.x + shape.width / 2, shape.y + shape.height / 2
+    return frame.x <= x <= frame.x + frame.width and frame.y <= y <= frame.y + frame.height

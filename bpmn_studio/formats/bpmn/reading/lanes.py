@@ -1,25 +1,25 @@
 """Pools and lanes, and which lane each node is in."""
 
 from collections import defaultdict
-from typing import TypeVar
 
 from bpmn_studio.formats.bpmn.fields import take, take_name
 from bpmn_studio.formats.bpmn.markers import is_multiple
 from bpmn_studio.formats.bpmn.names import BPMN, FLOW_NODE_TAGS, STUDIO, Element
-from bpmn_studio.formats.bpmn.reading.drawings import has_area
+from bpmn_studio.formats.bpmn.reading.drawings import has_area, is_centred_in
 from bpmn_studio.formats.bpmn.reading.source import Source
-from bpmn_studio.formats.bpmn.roles import Roles, is_centred_in
+from bpmn_studio.formats.bpmn.references import target_of
+from bpmn_studio.formats.bpmn.roles import Roles
 from bpmn_studio.process.parts import Lane, Pool
 from bpmn_studio.process.positions import Diagram
-
-Band = TypeVar("Band", Lane, Pool)
 
 
 def read_pools(source: Source) -> list[Pool]:
     pools = []
+    messages = source.root.iter(BPMN + "messageFlow")
+    correspondents = {target_of(m.get(end), source.all_ids) for m in messages for end in ("sourceRef", "targetRef")}
     for element in source.tagged({BPMN + "participant"}):
         process = source.resolve(element.get("processRef"), element, {BPMN + "process"})
-        is_hidden = bool(take(element, STUDIO + "hidden")) or _is_invisible(source, element, process)
+        is_hidden = bool(take(element, STUDIO + "hidden")) or _is_invisible(source, element, process, correspondents)
         if is_hidden:
             source.oddities.note("hidden_pool", source.caption(element))
         pools.append(
@@ -34,7 +34,9 @@ def read_pools(source: Source) -> list[Pool]:
     return pools
 
 
-def _is_invisible(source: Source, participant: Element, process: Element | None) -> bool:
+def _is_invisible(
+    source: Source, participant: Element, process: Element | None, correspondents: set[str | None]
+) -> bool:
     """Bizagi wraps the canvas itself in a pool, and other tools give such a pool no size or no shape."""
     shape = source.shapes.get(participant.get("id", ""))
     is_empty = process is None or next(process.iter(*FLOW_NODE_TAGS), None) is None
@@ -42,23 +44,21 @@ def _is_invisible(source: Source, participant: Element, process: Element | None)
         return is_empty or shape is None or not has_area(shape)
     if shape is not None:
         return not has_area(shape)
-    is_anonymous = not participant.get("name", "").strip()
-    return bool(source.shapes) and is_anonymous and not _gets_messages(participant)
-
-
-def _gets_messages(participant: Element) -> bool:
-    flows = participant.itersiblings(BPMN + "messageFlow")
-    return any(participant.get("id") in (flow.get("sourceRef"), flow.get("targetRef")) for flow in flows)
+    says_nothing = is_empty or not participant.get("name", "").strip()
+    return bool(source.shapes) and says_nothing and participant.get("id") not in correspondents
 
 
 def read_lanes(source: Source) -> list[Lane]:
     lanes = []
+    positions: dict[Element, int] = {}
     for element in source.tagged({BPMN + "lane"}):
         outer = next(element.iterancestors(BPMN + "lane"), None)
         place = source.place(element)
         lane_set = next(element.iterancestors())
-        if position := sum(1 for _ in lane_set.itersiblings(lane_set.tag, preceding=True)):
-            source.leftovers.homes[source.ids[element]] = position
+        if lane_set not in positions:
+            positions[lane_set] = sum(1 for _ in lane_set.itersiblings(lane_set.tag, preceding=True))
+        if positions[lane_set]:
+            source.leftovers.homes[source.ids[element]] = positions[lane_set]
         lanes.append(
             Lane(
                 **source.identity(element),
@@ -69,25 +69,6 @@ def read_lanes(source: Source) -> list[Lane]:
             )
         )
     return lanes
-
-
-def in_drawn_order(bands: list[Band], diagrams: list[Diagram]) -> list[Band]:
-    """Siblings swap places until they are listed as they are drawn, from the top or from the left."""
-    shapes = {key: shape for diagram in reversed(diagrams) for key, shape in diagram.shapes.items()}
-    families: defaultdict[object, list[int]] = defaultdict(list)
-    for index, band in enumerate(bands):
-        if band.id in shapes:
-            family = (band.process_id, band.sub_process_id, band.parent_id) if isinstance(band, Lane) else None
-            families[family].append(index)
-
-    def position(band: Band) -> float:
-        return shapes[band.id].x if shapes[band.id].is_vertical else shapes[band.id].y
-
-    ordered = list(bands)
-    for indexes in families.values():
-        for index, band in zip(indexes, sorted((bands[i] for i in indexes), key=position), strict=True):
-            ordered[index] = band
-    return ordered
 
 
 def take_members(source: Source, roles: Roles, diagrams: list[Diagram]) -> dict[str, str]:
@@ -130,8 +111,6 @@ def _add_unlisted(
     drawings = {key: diagram.shapes for diagram in reversed(diagrams) for key in diagram.shapes}
     for element in source.tagged(FLOW_NODE_TAGS):
         key, place = source.ids[element], source.place(element)
-        if (stated := take(element, STUDIO + "lane")) in roles.lanes:
-            lane_ids[key] = str(stated)
         listed, shapes = lane_ids.get(key), drawings.get(key, {})
         host = source.resolve(element.get("attachedToRef"), element)
         if listed is None and host is not None and source.ids[host] in lane_ids:
@@ -142,5 +121,3 @@ def _add_unlisted(
                     if listed is None or roles.lanes[listed] in roles.around(lane.id):
                         lane_ids[key] = lane.id
                     break
-        if key not in lane_ids and place["parent_id"] in lane_ids:
-            lane_ids[key] = lane_ids[place["parent_id"]]

@@ -16,9 +16,10 @@ from bpmn_studio.formats.bpmn.names import (
     Element,
 )
 from bpmn_studio.formats.bpmn.reading.connections import Connections
+from bpmn_studio.formats.bpmn.reading.drawings import is_centred_in
 from bpmn_studio.formats.bpmn.reading.source import Source
 from bpmn_studio.formats.bpmn.references import target_of
-from bpmn_studio.formats.bpmn.roles import Roles, is_centred_in
+from bpmn_studio.formats.bpmn.roles import Roles
 from bpmn_studio.process import nodes
 from bpmn_studio.process.positions import Diagram
 
@@ -90,8 +91,10 @@ class NodeReader:
     def _activity(self, element: Element, process_id: str) -> dict[str, Any]:
         key = self.source.ids[element]
         role = take(element, STUDIO + "role")
+        around = (self.source.ids.get(holder, "") for holder in (element, *element.iterancestors()))
+        lane_id = next(filter(None, map(self.lane_ids.get, around)), None)
         fields: dict[str, Any] = {
-            "role": self.roles.role(element, self.lane_ids.get(key), process_id) if role is None else role or None,
+            "role": self.roles.role(element, lane_id, process_id) if role is None else role or None,
             "loop_characteristics": read_loop(element),
         }
         node_class = NODE_KINDS[element.tag][0]

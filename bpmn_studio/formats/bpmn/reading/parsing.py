@@ -10,7 +10,18 @@ from bpmn_studio.base.text import shortened, storable
 from bpmn_studio.formats.bpmn import sizes
 from bpmn_studio.formats.bpmn.decoding import decode
 from bpmn_studio.formats.bpmn.grammar import complaints
-from bpmn_studio.formats.bpmn.names import BPMN, DC, DI, NAMESPACES, XSI, Element, local_name
+from bpmn_studio.formats.bpmn.names import (
+    BPMN,
+    CONNECTION_TAGS,
+    DC,
+    DI,
+    FLOW_NODE_TAGS,
+    FREE_TEXT_TAGS,
+    NAMESPACES,
+    XSI,
+    Element,
+    local_name,
+)
 from bpmn_studio.formats.bpmn.oddities import Oddities
 
 _DECLARATION = re.compile(r"^<\?xml\s[^>]*>")
@@ -18,7 +29,6 @@ _CONTROL_REFERENCE = re.compile(r"&#(?:x0*(?:[0-8bcef]|1[0-9a-f]|fff[ef])|0*(?:[
 _STANDARD_NAMESPACE = re.compile(r"https?://(?:www\.)?omg\.org/spec/(BPMN|DD)/\d{8}/(MODEL|DI|DC)(?:-XMI)?/?", re.I)
 _NAMESPACE_DECLARATION = re.compile(r"""xmlns(:[^\s=]+)?\s*=\s*("[^"<]*"|'[^'<]*')""")
 _HTML = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.I)
-_FREE_TEXT = frozenset(BPMN + name for name in ("documentation", "text", "script"))
 _POSITIONED = (DC + "Bounds", DI + "waypoint", DC + "Font")
 _CUT_OFF = re.compile("Premature end|Couldn't find end of|not finished|not terminated|' expected|expected '>'")
 
@@ -41,6 +51,7 @@ def parse(data: bytes, name: str, oddities: Oddities) -> Parsed:
         raise _foreign_xml(name, original.tag)
     if next(original.iter(etree.Entity), None) is not None:
         raise StudioError(ErrorCode.FILE_DAMAGED, "bpmn.refused.entities", name=name)
+    _check_size(original, name)
     comments = [comment.text or "" for comment in original.itersiblings(preceding=True)][::-1]
     etree.strip_tags(original, etree.Comment)
     _use_decimal_points(original, oddities)
@@ -60,7 +71,7 @@ def _clean_text(data: bytes, name: str, oddities: Oddities) -> str:
         raise StudioError(ErrorCode.FILE_FOREIGN, "bpmn.refused.html", name=name)
     if _declares_entities(text):
         raise StudioError(ErrorCode.FILE_DAMAGED, "bpmn.refused.entities", name=name)
-    if text.count("<") - text.count("</") + text.count('="') + text.count("='") > sizes.MARKUP_ITEMS:
+    if max(text.count("<") - text.count("</"), text.count("=") // 2) > sizes.MARKUP_ELEMENTS:
         raise sizes.too_intricate(name)
     if guessed:
         oddities.note("encoding", guessed)
@@ -110,6 +121,15 @@ def _foreign_xml(name: str, tag: str) -> StudioError:
     return StudioError(ErrorCode.FILE_FOREIGN, f"bpmn.refused.{cause}", name=name, root=shortened(local_name(tag), 40))
 
 
+def _check_size(root: Element, name: str) -> None:
+    """Before anything is copied. Some of lxml's work grows with the square of an element's children or attributes."""
+    nodes, connections = (sum(1 for _ in root.iter(*tags)) for tags in (FLOW_NODE_TAGS, CONNECTION_TAGS))
+    sizes.check_counts(name, nodes=nodes, connections=connections, lanes_and_pools=0)
+    for element in root.iter("*"):
+        if len(element) > sizes.MARKUP_CHILDREN or len(element.attrib) > sizes.MARKUP_ATTRIBUTES:
+            raise sizes.too_intricate(name)
+
+
 def _use_decimal_points(root: Element, oddities: Oddities) -> None:
     for element in root.iter(*_POSITIONED):
         for attribute, value in element.items():
@@ -141,8 +161,8 @@ def _copy_content(original: Element, root: Element, name: str) -> None:
             raise sizes.too_intricate(name)
         for element in source:
             tag, text, tail = element.tag, element.text, element.tail
-            copy = etree.SubElement(target, tag, element.attrib)
-            keeps_spaces = is_free_text or tag in _FREE_TEXT
+            copy = etree.SubElement(target, tag, dict(element.items()))
+            keeps_spaces = is_free_text or tag in FREE_TEXT_TAGS
             if text and (keeps_spaces or not text.isspace()):
                 copy.text = text
             if tail and (is_free_text or not tail.isspace()):

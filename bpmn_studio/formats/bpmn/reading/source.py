@@ -9,6 +9,7 @@ from bpmn_studio.formats.bpmn.fields import take
 from bpmn_studio.formats.bpmn.ids import IdPool, is_xml_name
 from bpmn_studio.formats.bpmn.leftovers import Leftovers
 from bpmn_studio.formats.bpmn.names import (
+    ACTIVITY_TAGS,
     ARTIFACT_TAGS,
     BPMN,
     BPMNDI,
@@ -49,6 +50,7 @@ class Source:
         # A shape for each id that has one.
         self.shapes = {target_of(s.get("bpmnElement"), self.all_ids): s for s in root.iter(BPMNDI + "BPMNShape")}
 
+        self._free_boundary_events()
         elements = list(self._modelled())
         self._check_size(elements)
         for element in elements:
@@ -58,6 +60,14 @@ class Source:
         self.processes = list(self.tagged({BPMN + "process"}))
         self.main = max(self.processes, key=_importance, default=None)
         self.main_id = self.pool.fresh("Process_1") if self.main is None else self.ids[self.main]
+
+    def _free_boundary_events(self) -> None:
+        """Some tools put a boundary event inside the very activity that it is attached to."""
+        for event in list(self.root.iter(BPMN + "boundaryEvent")):
+            holder = next(event.iterancestors())
+            if holder.tag in ACTIVITY_TAGS and target_of(event.get("attachedToRef"), {holder.get("id", "")}):
+                self.oddities.note("misplaced", self.caption(event))
+                holder.addnext(event)
 
     def _modelled(self) -> Iterator[Element]:
         for process in self.root.iterchildren(BPMN + "process"):
@@ -108,7 +118,7 @@ class Source:
         key = take(element, STUDIO + "id") or file_id.strip()
         if not key or key in self._used or (key != file_id.strip() and key in self.all_ids):
             key = self.pool.fresh(file_id.strip() or f"{local_name(element.tag)}_1")
-            self.leftovers.file_ids[key] = file_id
+            self.leftovers.file_ids[key] = element.get("id")
             if file_id or element.tag in FLOW_NODE_TAGS:
                 self.oddities.note("duplicate_id" if file_id else "missing_id", file_id or self.caption(element))
         elif key != file_id or not is_xml_name(key):

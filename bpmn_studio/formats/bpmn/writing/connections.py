@@ -80,7 +80,7 @@ def _write_condition(target: Target, edge: BPMNEdge, element: Element, *, is_cho
     had_holder = child(element, _CONDITION) is not None
     put_text(element, _CONDITION, edge.expression or (edge.condition if is_spoken else None))
     if edge.expression and not (is_informal or had_holder):
-        next(element.iterchildren(_CONDITION)).attrib.update(FORMAL)
+        next(element.iterchildren(_CONDITION)).attrib.update(list(FORMAL.items()))
 
 
 def _write_association(target: Target, key: str, source_id: str, target_id: str) -> Element:

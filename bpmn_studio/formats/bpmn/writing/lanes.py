@@ -2,17 +2,18 @@
 
 from lxml import etree
 
+from bpmn_studio.formats.bpmn.bands import in_drawn_order
 from bpmn_studio.formats.bpmn.fields import put_name, take
 from bpmn_studio.formats.bpmn.markers import write_multiplicity
 from bpmn_studio.formats.bpmn.names import BPMN, STUDIO, SUB_PROCESS_TAGS, Element
-from bpmn_studio.formats.bpmn.roles import Roles, is_centred_in
+from bpmn_studio.formats.bpmn.roles import Roles
 from bpmn_studio.formats.bpmn.writing.target import Target
-from bpmn_studio.process.nodes import FLOW_NODES, Node
+from bpmn_studio.process.nodes import FLOW_NODES
 from bpmn_studio.process.parts import Lane
 
 
 def write_pools(target: Target) -> None:
-    for pool in target.artifact.pools:
+    for pool in in_drawn_order(target.artifact.pools, target.artifact.diagrams):
         element = target.open(pool.id, BPMN + "participant", target.collaboration(pool.id), origin=pool.origin)
         put_name(element, pool.name)
         write_multiplicity(element, pool.is_multiple)
@@ -26,7 +27,8 @@ def write_lanes(target: Target, roles: Roles) -> None:
     elements: dict[str, Element] = {}
     # The listings that the imported file had beyond the usual ones.
     kept: set[tuple[str, str]] = set()
-    for lane in sorted(target.artifact.lanes, key=lambda lane: len(list(roles.around(lane.id)))):
+    lanes = in_drawn_order(target.artifact.lanes, target.artifact.diagrams)
+    for lane in sorted(lanes, key=lambda lane: len(list(roles.around(lane.id)))):
         lane_set = _lane_set(target, lane, elements.get(lane.parent_id or ""))
         element = target.open(lane.id, BPMN + "lane", lane_set, origin=lane.origin)
         elements.setdefault(lane.id, element)
@@ -40,23 +42,11 @@ def write_lanes(target: Target, roles: Roles) -> None:
                 element.remove(reference)
     for node in reversed(target.nodes.values()):
         if isinstance(node, FLOW_NODES) and node.lane_id in elements:
-            for lane in _listing_lanes(target, roles, node, kept):
-                etree.SubElement(elements[lane.id], BPMN + "flowNodeRef").text = target.id_of(node.id)
-
-
-def _listing_lanes(target: Target, roles: Roles, node: Node, kept: set[tuple[str, str]]) -> list[Lane]:
-    """A node inside a sub-process is listed only to say that it is not in the sub-process's lane."""
-    lanes = list(roles.around(node.lane_id))
-    parent = target.nodes.get(node.parent_id or "")
-    if lanes[0].sub_process_id == node.parent_id or parent is None:
-        return lanes
-    if parent.lane_id == node.lane_id or (lanes[0].id, node.id) in kept:
-        return []
-    beside = (d.shapes for d in target.artifact.diagrams if node.id in d.shapes and lanes[0].id in d.shapes)
-    if all(is_centred_in(shapes[node.id], shapes[lanes[0].id]) for shapes in beside):
-        return lanes
-    target.elements[node.id].set(STUDIO + "lane", lanes[0].id)
-    return []
+            for lane in roles.around(node.lane_id):
+                if lane.sub_process_id == node.parent_id or (
+                    lane.id == node.lane_id and (lane.id, node.id) not in kept
+                ):
+                    etree.SubElement(elements[lane.id], BPMN + "flowNodeRef").text = target.id_of(node.id)
 
 
 def _element(target: Target, key: str | None, tags: frozenset[str] | set[str]) -> Element | None:

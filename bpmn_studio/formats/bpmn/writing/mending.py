@@ -28,15 +28,15 @@ def mend(target: Target) -> None:
         if not found:
             return
         culprits = [(_culprit(root, complaint), complaint) for complaint in found]
-        for element, complaint in culprits:
-            if element is not None:
-                _answer(element, complaint)
+        for culprit, complaint in culprits:
+            if culprit is not None:
+                _answer(culprit, complaint)
 
 
 def _mend_ids(root: Element, pool: IdPool, modelled: set[Element]) -> None:
     """The artifact's own elements have sound ids already, and keep them."""
     seen = {element.get("id") for element in modelled}
-    renamed = {}
+    renamed: dict[str, str] = {}
     for element, _ in standard_elements(root):
         key = element.get("id")
         if key is not None and element not in modelled:

@@ -17,7 +17,16 @@ from bpmn_studio.formats.bpmn.fields import (
 from bpmn_studio.formats.bpmn.grammar import add_child, child_or_new
 from bpmn_studio.formats.bpmn.ids import is_xml_name
 from bpmn_studio.formats.bpmn.markers import write_loop, write_trigger
-from bpmn_studio.formats.bpmn.names import ACTIVITY_TAGS, BPMN, FLAGS, STUDIO, Element, local_name, tag_of
+from bpmn_studio.formats.bpmn.names import (
+    ACTIVITY_TAGS,
+    ARTIFACT_TAGS,
+    BPMN,
+    FLAGS,
+    STUDIO,
+    Element,
+    local_name,
+    tag_of,
+)
 from bpmn_studio.formats.bpmn.references import target_of
 from bpmn_studio.formats.bpmn.roles import Roles
 from bpmn_studio.formats.bpmn.writing.target import Target
@@ -36,9 +45,11 @@ class NodeWriter:
 
     def write_all(self) -> None:
         self._write_processes()
-        everything = [
+        everything: list[nodes.Node] = [
             n for n in (*self.artifact.nodes, *self.artifact.data_objects) if n.id not in self.target.stand_ins
         ]
+        # The schema's order, so that the file is the same however the artifact mixes them.
+        everything.sort(key=lambda node: (tag_of(node) in ARTIFACT_TAGS, isinstance(node, nodes.DataObjectNode)))
         inside: defaultdict[str | None, list[nodes.Node]] = defaultdict(list)
         for node in everything:
             if not isinstance(node, nodes.DataPortNode):
@@ -126,7 +137,7 @@ class NodeWriter:
 
     def _activity(self, node: nodes.ActivityNode, element: Element, process_id: str) -> None:
         write_loop(element, node.loop_characteristics)
-        implied_role = self.roles.role(element, node.lane_id, process_id)
+        implied_role = self.roles.role(element, self._lane_around(node), process_id)
         if node.role and not implied_role:
             self.target.add(element, BPMN + "performer", f"{element.get('id')}_performer").set("name", node.role)
         elif (node.role or None) != implied_role:
@@ -144,6 +155,12 @@ class NodeWriter:
                 self._call(node.called_element, element)
             case nodes.SubProcessNode() if element.tag == BPMN + "subProcess":
                 put_flag(element, "triggeredByEvent", node.variant == "event")
+
+    def _lane_around(self, node: nodes.Node) -> str | None:
+        """Its own lane, else that of the nearest sub-process around it."""
+        while not node.lane_id and self._has_sound_parent(node):
+            node = self.target.nodes[node.parent_id or ""]
+        return node.lane_id
 
     def _call(self, called: str | None, element: Element) -> None:
         put(element, "calledElement", None)

@@ -41,7 +41,7 @@ class Target:
         self.diagram_remainders = self._thaw_all({key: self.leftovers.diagrams.get(key) for key in keys})
         self.drawing_remainders = {key: self._thaw_all(dict(self.leftovers.drawings.get(key, {}))) for key in keys}
         kept = {key for remainder in self._all_remainders() for key in ids_in(remainder)}
-        self.pool = IdPool([*kept, *keys, *self.leftovers.file_ids.values(), *self.leftovers.unresolved])
+        self.pool = IdPool([*kept, *keys, *filter(None, self.leftovers.file_ids.values()), *self.leftovers.unresolved])
         self._ids = {key: self._xml_id(key, kept) for key in keys}
         self.stand_ins = {key: stood_for for key in self.leftovers.stand_ins if (stood_for := self._stood_for(key))}
         self._ids |= {key: self._ids[stood_for] for key, stood_for in self.stand_ins.items()}
