@@ -88,7 +88,10 @@ def straightened(points: list[Point]) -> list[Point]:
 
 
 def length(points: list[Point]) -> float:
-    return sum(abs(p[0] - q[0]) + abs(p[1] - q[1]) for p, q in pairwise(points))
+    total = 0.0
+    for (x1, y1), (x2, y2) in pairwise(points):
+        total += abs(x1 - x2) + abs(y1 - y2)
+    return total
 
 
 def longest_stretch_middle(points: list[Point]) -> Point:

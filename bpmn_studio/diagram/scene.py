@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from bpmn_studio.base.limits import SUB_PROCESS_DEPTH
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.nodes import (
+    DATA_SHAPES,
     FLOW_NODES,
     ActivityNode,
     AnnotationNode,
@@ -37,8 +38,9 @@ class Scene:
     def __init__(self, artifact: ProcessArtifact) -> None:
         self.artifact = artifact
         self.nodes: dict[str, BPMNNode] = {}
+        variables = _variables(artifact)
         for node in artifact.nodes:
-            if not isinstance(node, DataObjectNode):
+            if not isinstance(node, DataObjectNode) and not (node.id in variables and isinstance(node, DATA_SHAPES)):
                 self.nodes.setdefault(node.id, node)
         self.pools: dict[str, Pool] = {}
         self.pool_of: dict[str, Pool] = {}
@@ -112,7 +114,11 @@ class Scene:
         links = [
             *(Link(e.id, "SequenceFlow", e.source_id, e.target_id, e.condition or "") for e in artifact.edges),
             *(Link(m.id, "MessageFlow", m.source_id, m.target_id, m.label) for m in artifact.message_flows),
-            *(Link(d.id, "DataAssociation", d.source_ref, d.target_ref) for d in artifact.data_associations),
+            *(
+                Link(d.id, "DataAssociation", d.source_ref, d.target_ref)
+                for d in artifact.data_associations
+                if not d.is_hidden
+            ),
             *(Link(a.id, "Association", a.source_id, a.target_id) for a in artifact.associations),
         ]
         for link in links:
@@ -205,3 +211,12 @@ class Scene:
             yield node_id
             if self.is_open(node_id):
                 yield from self.shown_in(node_id)
+
+
+def _variables(artifact: ProcessArtifact) -> set[str]:
+    """The ends of hidden associations that have no shape and no other association."""
+    ties = artifact.data_associations
+    hidden, shown = (
+        {end for t in ties if t.is_hidden == flag for end in (t.source_ref, t.target_ref)} for flag in (True, False)
+    )
+    return hidden.difference(shown, *(diagram.shapes for diagram in artifact.diagrams)) if hidden else hidden

@@ -19,11 +19,12 @@ TASK_WIDTH, TASK_HEIGHT = 110, 80
 # Between an activity's border and its text. The icon and the markers take the top and the bottom.
 TASK_SIDE_MARGIN, TASK_END_MARGIN = 8, 17
 NOTE_MARGIN = 7
-BOUNDARY_PITCH = 50
+BOUNDARY_PITCH, BOUNDARY_INSET = 50, 22
 NAME_BAND = 30
 LANE_HEIGHT = 120
 BLACK_BOX_HEIGHT = 60
 LABEL_GAP = 5
+GROUP_MARGIN = 14
 
 
 def bare_size(node: BPMNNode) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.lanes import language_of
-from bpmn_studio.process.nodes import AnyGatewayNode, EventNode, GroupNode
+from bpmn_studio.process.nodes import AnyGatewayNode, CallActivityNode, EventNode, GroupNode
 from bpmn_studio.process.positions import Box, Diagram
 
 MARGIN = 24
@@ -121,7 +121,12 @@ def _name_of(scene: Scene, diagram: Diagram) -> str:
     if diagram.subject_id in scene.nodes:
         return scene.nodes[diagram.subject_id].label
     names = {process.id: process.name for process in scene.artifact.other_processes}
-    return names.get(diagram.subject_id or "") or diagram.name
+    callers = (
+        n.label
+        for n in scene.nodes.values()
+        if isinstance(n, CallActivityNode) and n.called_element == diagram.subject_id
+    )
+    return names.get(diagram.subject_id or "") or diagram.name or next(callers, "")
 
 
 def _heading(words: str, size: int, room: float) -> tuple[str, Rect]:

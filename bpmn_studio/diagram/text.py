@@ -50,6 +50,17 @@ def wrap(text: str, limit: float, size: float = FONT_SIZE) -> tuple[str, ...]:
     return tuple(lines)
 
 
+@lru_cache(maxsize=16_384)
+def balanced(text: str, limit: float, size: float = FONT_SIZE) -> tuple[str, ...]:
+    """As many lines as `wrap` gives, but of like length, so that no word is left alone on the last."""
+    lines, shortest = wrap(text, limit, size), longest_word(text, size)
+    while 1 < len(lines) < 6 and (tighter := max(width(line, size) for line in lines) - 1) > shortest:
+        if len(narrower := wrap(text, tighter, size)) > len(lines):
+            break
+        lines = narrower
+    return lines
+
+
 def _fitting_length(text: str, limit: float, size: float) -> int:
     if len(text) < 200 and width(text, size) <= limit:
         return len(text)
@@ -70,11 +81,14 @@ def label_size(text: str, limit: float = 90) -> tuple[int, int]:
     """The box of a label that stands by itself. It passes the limit to keep a word whole or to spare many lines."""
     limit = max(limit, min(longest_word(text), 180))
     lines = wrap(text, limit)
+    if len(lines) > 2 and len(wider := wrap(text, limit * 1.25)) < len(lines):
+        limit, lines = limit * 1.25, wider
     while len(lines) > 3 and limit < min(40 * len(lines), 300):
         limit += 20
         lines = wrap(text, limit)
     if not lines:
         return 0, 0
+    lines = balanced(text, limit)
     return 2 * math.ceil((max(map(width, lines)) + LABEL_SLACK) / 2), LINE_HEIGHT * len(lines)
 
 

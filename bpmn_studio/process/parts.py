@@ -26,6 +26,7 @@ class DataAssociation(Value):
     source_ref: Text
     target_ref: Text
     association_type: Literal["input", "output"]
+    is_hidden: bool = Field(default=False, description="An imported file's wiring of variables, which is not drawn.")
 
 
 class MessageFlow(Value):

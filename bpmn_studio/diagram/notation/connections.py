@@ -30,7 +30,7 @@ def draw_link(link: Link, route: Route, decoration: Decoration, is_assumed: bool
             tail = path("M0 0L8 -4.5L16 0L8 4.5Z", paint("paper", ink, 1.2))
     elif link.kind == "MessageFlow":
         dash, head = "7 6", path("M-1 0L-10 -4.5V4.5Z", paint("paper", ink, 1.2))
-        tail = circle(2, 0, 3.5, paint("paper", ink, 1.2))
+        tail = circle(4, 0, 3.5, paint("paper", ink, 1.2))
     else:
         dash, thin = "0.5 4.5", paint(stroke=ink, width=1.3)
         head = path("M-9 -4.5L-1 0L-9 4.5", thin) if decoration else ""

@@ -32,6 +32,11 @@ class Look(NamedTuple):
     words: str = "ink"
     dash: str = ""
 
+    @property
+    def mark(self) -> str:
+        """The colour of icons."""
+        return self.edge if self.words == "ink" else self.words
+
     def outline(self, width: float = 1.5, dash: str = "") -> str:
         return paint(self.fill, self.edge, width, dash or self.dash, "bpmn-outline")
 
@@ -76,7 +81,7 @@ def draw_node(node: nodes.BPMNNode, shape: Shape, look: Look, *, has_content: bo
         body = _event(node, rect, look)
     elif isinstance(node, nodes.AnyGatewayNode):
         mark = placed(
-            icons.gateway_mark(node, look.edge), rect.cx, rect.cy, min(rect.width, rect.height) / sizes.GATEWAY
+            icons.gateway_mark(node, look.mark), rect.cx, rect.cy, min(rect.width, rect.height) / sizes.GATEWAY
         )
         body = path(diamond(rect), look.outline()) + mark
     elif isinstance(node, nodes.DataStoreReferenceNode):
@@ -129,7 +134,7 @@ def _event(node: nodes.EventNode, rect: Rect, look: Look) -> str:
         rings = circle(rect.cx, rect.cy, radius, look._replace(dash="").outline(1.3, dash))
         rings += circle(rect.cx, rect.cy, radius - 3.2, paint("none", look.edge, 1.3, dash and "3.7 2.63"))
     thrown = isinstance(node, nodes.EndEventNode) or getattr(node, "is_throwing", False)
-    mark = icons.trigger(node.event_type, look.edge, look.fill, thrown=thrown)
+    mark = icons.trigger(node.event_type, look.mark, look.fill, thrown=thrown)
     return rings + placed(mark, rect.cx, rect.cy, 2 * radius / sizes.EVENT)
 
 
@@ -139,9 +144,9 @@ def _activity(node: nodes.ActivityNode, rect: Rect, look: Look, is_open: bool, h
     parts = [rectangle(rect, look.outline(3.6 if is_call else 1.5, "1 3.5" if variant == "event" else ""), _RADIUS)]
     if variant == "transaction":
         parts.append(rectangle(rect.grown(-3.5), paint("none", look.edge, 1.2), _RADIUS - 3))
-    icon = icons.task_icon(getattr(node, "type", ""), look.edge, look.fill)
+    icon = icons.task_icon(getattr(node, "type", ""), look.mark, look.fill)
     parts.append(placed(icon, rect.left + 13.5, rect.top + 12, 0.92))
-    markers = icons.activity_markers(node, look.edge, is_collapsed=bool(variant or is_call) and not is_open)
+    markers = icons.activity_markers(node, look.mark, is_collapsed=bool(variant or is_call) and not is_open)
     for index, marker in enumerate(markers):
         parts.append(placed(marker, rect.cx + 17 * index - 8.5 * (len(markers) - 1), rect.bottom - 10))
     room = rect.width - 2 * sizes.TASK_SIDE_MARGIN
@@ -150,7 +155,7 @@ def _activity(node: nodes.ActivityNode, rect: Rect, look: Look, is_open: bool, h
         middle = rect.top + 7 + len(lines) * text.LINE_HEIGHT / 2
         parts.append(lines_of_text(lines, rect.left + 12, middle, anchor="start", colour=look.words))
         return "".join(parts)
-    lines, size = text.wrap(node.label, room), float(text.FONT_SIZE)
+    lines, size = text.balanced(node.label, room), float(text.FONT_SIZE)
     if len(lines) * text.LINE_HEIGHT > rect.height - 2 * sizes.TASK_END_MARGIN or text.longest_word(node.label) > room:
         lines, size = text.fitted(node.label, rect.width - 8, rect.height - (20 if icon or markers else 6))
     # Three lines or more would touch the icon, so they sit a little lower.

@@ -35,6 +35,7 @@ def find_backbone(cells: list[Cell], starts: set[str], before: Mapping[str, Rect
                 _mark_rework(arc)
     _mark_main_paths(order, starts)
     _straighten(order)
+    _mark_uprights(order)
     return order
 
 
@@ -115,8 +116,8 @@ def _mark_main_paths(order: list[Cell], starts: set[str]) -> None:
     steps: dict[Cell, int] = {}
     for cell in reversed(order):
         steps[cell] = 1 + (steps[following] if (following := _next_on_path(cell)) else 0)
-    roots = [cell for cell in reversed(order) if not forward(cell.ins) and not cell.is_returning]
-    first_of = {root.scope: root for root in sorted(reversed(roots), key=lambda c: (c.id in starts, steps[c]))}
+    roots = [cell for cell in order if not forward(cell.ins) and not cell.is_returning]
+    first_of = {root.scope: root for root in sorted(roots, key=lambda cell: (cell.id in starts, steps[cell]))}
     for root in first_of.values():
         current: Cell | None = root
         while current:
@@ -137,6 +138,8 @@ def _straighten(order: list[Cell]) -> None:
 
     for cell in order:
         offers = [arc for arc in options(cell.ins) if options(arc.source.outs)[0] is arc]
+        if cell.is_main and len(forward(cell.ins)) > 1:
+            offers = [arc for arc in offers if not _is_beside_main_line(arc.source)]
         if offers:
             chosen = min(offers, key=lambda a: (not (a.source.is_main and cell.is_main), began[a.source]))
             if _is_outflanked(chosen, offers, began):
@@ -146,15 +149,51 @@ def _straighten(order: list[Cell]) -> None:
     for cell in order:
         if not any(arc.is_straight for arc in cell.outs):
             for arc in options(cell.outs):
-                if not any(other.is_straight for other in arc.target.ins):
+                is_drawn_aside = arc.target.is_main and len(forward(arc.target.ins)) > 1 and _is_beside_main_line(cell)
+                if not is_drawn_aside and not any(other.is_straight for other in arc.target.ins):
                     arc.is_straight = True
                     break
+
+
+def _mark_uprights(order: list[Cell]) -> None:
+    line = {cell: cell for cell in order}
+    for cell in order:
+        line.update({arc.target: line[cell] for arc in cell.outs if arc.is_straight})
+    for cell in order:
+        goes_on = cell.kind == "gateway" and any(arc.is_straight for arc in cell.outs)
+        for arc in forward(cell.outs):
+            target, siblings = arc.target, (*cell.outs, *arc.target.ins)
+            joins = line[target] not in (target, line[cell]) and not target.content
+            if joins and (arc.is_exception or (goes_on and target.kind == "gateway")):
+                arc.is_upright = not any(other.is_upright for other in siblings) and _is_corner_free(arc)
+
+
+def _is_corner_free(arc: Arc) -> bool:
+    """Whether no other flow is sure to need the corners at the two ends."""
+    others = [a for end in (arc.source, arc.target) if end.kind == "gateway" for a in (*end.ins, *end.outs)]
+    return all(other is arc or other.is_straight or not _is_alongside(arc, other) for other in others)
+
+
+def _is_alongside(arc: Arc, other: Arc) -> bool:
+    near, far = (arc.source, arc.target) if arc.source in (other.source, other.target) else (arc.target, arc.source)
+    beyond = other.target if other.source is near else other.source
+    return (far.band - near.band) * (beyond.band - near.band) > 0 or far.band == near.band == beyond.band
 
 
 def _is_outflanked(chosen: Arc, offers: list[Arc], began: Mapping[Cell, int]) -> bool:
     """Whether the main path left the lane at a split, while another branch went straight on from it."""
     first = min(offers, key=lambda arc: began[arc.source])
-    cell = first.source
+    return first is not chosen and _line_origin(first.source).is_main
+
+
+def _is_beside_main_line(cell: Cell) -> bool:
+    """Whether the cell's line branched off the main path within the lane, and so lies over or under it."""
+    origin = _line_origin(cell)
+    return not origin.is_main and any(a.source.is_main and a.source.band == cell.band for a in forward(origin.ins))
+
+
+def _line_origin(cell: Cell) -> Cell:
+    """Back along straight flows, as far as they go or to the main path."""
     while not cell.is_main and (line := [arc for arc in cell.ins if arc.is_straight]):
         cell = line[0].source
-    return first is not chosen and cell.is_main
+    return cell

@@ -5,9 +5,12 @@ from heapq import heappop, heappush
 
 from bpmn_studio.diagram.placing.backbone import forward
 from bpmn_studio.diagram.placing.parts import Arc, Cell, Spot
+from bpmn_studio.diagram.sizes import GROUP_MARGIN
 
 GAP = 44
 _LABEL_MARGIN = 12
+# A flow that is this close to upright is made so.
+_SLIGHT = 170
 
 
 class Columns:
@@ -30,11 +33,13 @@ class Columns:
             self.keep_apart(merge, decision, _rework_width(steps) + 2 * GAP)
 
     def _space_branches(self, cell: Cell) -> None:
-        arcs = forward(cell.outs)
+        arcs = [arc for arc in forward(cell.outs) if not arc.is_upright]
+        self._after[cell] += [(arc.target, arc.start_x - cell.x) for arc in cell.outs if arc.is_upright]
         # Branches begin at the same x, so that they read as a list.
         shared = max((_gap(arc) for arc in arcs if not arc.is_exception), default=0)
         for arc in arcs:
             gap = _gap(arc) if arc.is_exception else shared
+            gap += GROUP_MARGIN * (cell.is_grouped != arc.target.is_grouped)
             self._after[cell].append((arc.target, cell.width / 2 + gap + arc.target.width / 2))
 
     def keep_apart(self, first: Cell, second: Cell, distance: float) -> bool:
@@ -74,6 +79,16 @@ class Columns:
         for cell in reversed(self._order):
             if cell in adrift and forward(cell.outs):
                 cell.x = max(cell.x, min(later.x - distance for later, distance in self._after[cell]))
+        # Only the beginnings stay drawn up. All else is again as far left as it can be.
+        least = {cell: cell.reach for cell in adrift if forward(cell.ins)}
+        for cell in self._order:
+            cell.x = least.get(cell, cell.x)
+            for later, distance in self._after[cell]:
+                if later in least:
+                    least[later] = max(least[later], cell.x + distance)
+        for arc in (arc for cell in self._order for arc in cell.outs if arc.is_upright):
+            if arc.target.x - arc.start_x < _SLIGHT:
+                self.keep_apart(arc.target, arc.source, arc.source.x - arc.start_x)
         self.place_rework()
 
     def place_rework(self) -> None:

@@ -10,11 +10,10 @@ from bpmn_studio.diagram.placing.level import Level, is_frame_round_others
 from bpmn_studio.diagram.placing.parts import Track
 from bpmn_studio.diagram.placing.rows import pack
 from bpmn_studio.diagram.scene import Scene
-from bpmn_studio.process.nodes import GroupNode
+from bpmn_studio.process.nodes import AnyGatewayNode, GroupNode
 
 MARGIN = 24
 POOL_GAP = 40
-GROUP_MARGIN = 12
 _LANE_INSET = 10
 _MARKER_ROOM = 8
 
@@ -32,13 +31,20 @@ def place(scene: Scene, scopes: list[str], before: Mapping[str, Rect]) -> Canvas
 def group_frame(scene: Scene, canvas: Canvas, group_id: str) -> Rect:
     group = scene.nodes[group_id]
     assert isinstance(group, GroupNode)
-    members = [m for m in group.member_ids if m in canvas.rects] or [*scene.members[scene.scope[group_id]]]
-    frame = around(
-        Rect.centred(rect.cx, rect.cy, max(rect.width, sizes.outer_label_size(scene.nodes[m])[0]), max(rect.height, 80))
-        for m in members
-        if m in scene.nodes and (rect := canvas.rects.get(m))
-    ).grown(GROUP_MARGIN)
-    return frame._replace(top=frame.top - 8) if group.label.strip() else frame
+    members = [key for key in group.member_ids if key in canvas.rects] or scene.members[scene.scope[group_id]]
+    members = [key for member in members for key in (member, *scene.boundaries.get(member, ()))]
+    rects = [canvas.rects[key] for key in members if key in canvas.rects]
+    for key in members:
+        if key in canvas.rects and key in scene.nodes and sizes.has_outer_label(node := scene.nodes[key]):
+            rect, (width, height) = canvas.rects[key], sizes.outer_label_size(node)
+            top = (
+                rect.top - sizes.LABEL_GAP - height
+                if isinstance(node, AnyGatewayNode)
+                else rect.bottom + sizes.LABEL_GAP
+            )
+            rects.append(canvas.labels.get(key) or Rect.at(rect.cx - width / 2, top, width, height))
+    frame = around(rects).grown(sizes.GROUP_MARGIN)
+    return frame._replace(top=frame.top - 10) if group.label.strip() else frame
 
 
 def title_height(label: str, width: float) -> int:

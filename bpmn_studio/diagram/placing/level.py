@@ -1,5 +1,6 @@
 """Runs the phases over one level: from the scene's nodes and links to cells with an x and tracks with a rank."""
 
+import math
 from collections.abc import Mapping
 
 from bpmn_studio.diagram import sizes, text
@@ -32,10 +33,15 @@ class Level:
             for node_id in scene.members.get(scope_id, ()):
                 if node_id not in scene.host and not is_frame_round_others(scene, node_id):
                     self.cells[node_id] = self._cell(node_id, scope_id, contents.get(node_id))
+        for node in scene.nodes.values():
+            for member in node.member_ids if isinstance(node, GroupNode) else ():
+                if member in self.cells:
+                    self.cells[member].is_grouped = True
         self._join_cells()
         self._find_bands()
         for cell in self.cells.values():
             self._seat_boundaries(cell)
+            cell.reach = max(cell.width, cell.label_width) / 2
 
     def arrange(self, before: Mapping[str, Rect]) -> Tracks:
         scene = self._scene
@@ -52,7 +58,7 @@ class Level:
             tracks = Tracks(order)
             for link in messages:
                 self._add_message(tracks, link)
-            tracks.add_satellites({c: self._spots_of(c) for c in self.cells.values() if c.kind == "satellite"})
+            tracks.add_satellites({c: self._ties_of(c) for c in self.cells.values() if c.kind == "satellite"})
             stack(tracks.all, before)
             if not sidesteps_left or not _sidestep(tracks, columns):
                 break
@@ -103,24 +109,30 @@ class Level:
                     known.append(other)
         for cell in sorted(self.cells.values(), key=lambda cell: cell.kind == "satellite"):
             if cell.band < 0:
-                spots = sorted(self._spots_of(cell), key=lambda spot: spot.cell.band < 0)
+                # What writes a piece of data comes before what reads it.
+                spots = [spot for _, spot in sorted(self._ties_of(cell), key=lambda tie: tie[0].target != cell.id)]
                 bands = self._band_range[cell.scope]
                 cell.band = next((spot.cell.band for spot in spots if spot.cell.band in bands), bands.start)
 
     def _seat_boundaries(self, cell: Cell) -> None:
         """On the bottom edge from the right, or on the top edge for those that lead to a lane above."""
+        if not cell.boundaries:
+            return
+        nodes, ends = self._scene.nodes, 2 * sizes.BOUNDARY_INSET
         upward = {arc.link.source for arc in cell.outs if arc.target.band < cell.band}
-        for side in (ABOVE, BELOW):
-            events = [event_id for event_id in cell.boundaries if (event_id in upward) == (side == ABOVE)]
+        edges = {s: [key for key in cell.boundaries if (key in upward) == (s == ABOVE)] for s in (ABOVE, BELOW)}
+        for side, events in edges.items() if not cell.content else ():
             # Those in the middle have a neighbour's flow on both sides of their label.
-            widest = max((text.label_size(self._scene.nodes[e].label)[0] for e in events[1:-1]), default=0)
-            pitch = max(sizes.BOUNDARY_PITCH, widest + 16)
-            if not cell.content:
-                cell.width = max(cell.width, pitch * (len(events) - 1) + 56)
-            elif len(events) > 1:
-                pitch = min(max(pitch, 100), (cell.width - 56) // (len(events) - 1))
-            cell.boundaries.update({event_id: (-pitch * index, side) for index, event_id in enumerate(events)})
-        cell.boundaries = {key: (x + cell.width / 2 - 28, side) for key, (x, side) in cell.boundaries.items()}
+            widest = max((text.label_size(nodes[key].label)[0] for key in events[1:-1]), default=0)
+            icon = 30 if side == ABOVE and len(events) > 1 else 0
+            cell.width = max(cell.width, max(sizes.BOUNDARY_PITCH, widest + 16) * (len(events) - 1) + ends + icon)
+        if not cell.content:
+            lines = text.wrap(nodes[cell.id].label, cell.width - 2 * sizes.TASK_SIDE_MARGIN)
+            cell.height = max(cell.height, 10 * math.ceil((len(lines) * text.LINE_HEIGHT + sizes.EVENT + 10) / 10))
+        for side, events in edges.items():
+            pitch = min((cell.width - ends - 30 * (side == ABOVE)) // max(len(events) - 1, 1), 120)
+            for index, key in enumerate(events):
+                cell.boundaries[key] = cell.width / 2 - sizes.BOUNDARY_INSET - pitch * index, side
 
     def _spot(self, element_id: str) -> Spot | None:
         scene = self._scene
@@ -134,9 +146,12 @@ class Level:
                 return Spot(cell, inner.cx - cell.width / 2 if inner else 0)
         return None
 
-    def _spots_of(self, cell: Cell) -> list[Spot]:
-        spots = [self._spot(subject) for subject in self._scene.subjects(cell.id)]
-        return [spot for spot in spots if spot and spot.cell.kind != "satellite"] if cell.kind == "satellite" else []
+    def _ties_of(self, cell: Cell) -> list[tuple[Link, Spot]]:
+        if cell.kind != "satellite":
+            return []
+        spots = map(self._spot, self._scene.subjects(cell.id))
+        ties = zip(self._scene.links_at[cell.id], spots, strict=True)
+        return [(link, spot) for link, spot in ties if spot and _are_steps(spot)]
 
     def _add_message(self, tracks: Tracks, link: Link) -> None:
         scene = self._scene

@@ -31,14 +31,12 @@ class Cell:
     boundaries: dict[str, tuple[float, int]] = field(default_factory=dict)
     ins: list["Arc"] = field(default_factory=list)
     outs: list["Arc"] = field(default_factory=list)
+    is_grouped: bool = False
     is_main: bool = False
     is_returning: bool = False
     x: float = 0
-
-    @property
-    def reach(self) -> float:
-        """How far the shape or its label extends to either side of the centre."""
-        return max(self.width, self.label_width) / 2
+    # How far the shape or its label extends to either side of the centre.
+    reach: float = 0
 
 
 @dataclass(eq=False, slots=True)
@@ -52,6 +50,8 @@ class Arc:
     label_height: float = 0
     is_back: bool = False
     is_straight: bool = False
+    # It joins two lines in their middle, so it may run straight up or down.
+    is_upright: bool = False
 
     @property
     def is_exception(self) -> bool:
@@ -93,6 +93,8 @@ class Track:
     side: int = BELOW
     weight: float = 1
     risers: list["Riser"] = field(default_factory=list)
+    # The risers that share their cell with another, or that start at a boundary event.
+    contested: list["Riser"] = field(default_factory=list)
     lines: list[Piece] = field(default_factory=list)
     is_spine: bool = False
     # The whole part is the band, and the fraction orders the tracks within it.

@@ -5,7 +5,7 @@ import math
 from bpmn_studio.diagram import text
 from bpmn_studio.diagram.placing.parts import ABOVE, BELOW, Cell, Piece, Track
 from bpmn_studio.diagram.scene import Scene
-from bpmn_studio.diagram.sizes import EVENT, LABEL_GAP, TASK_HEIGHT
+from bpmn_studio.diagram.sizes import EVENT, GROUP_MARGIN, LABEL_GAP, TASK_HEIGHT
 
 _GAP = 26
 _SIDEWAYS = 5
@@ -64,7 +64,19 @@ def _pieces(track: Track, scene: Scene) -> list[Piece]:
                 else (x - EVENT / 2, x + width + 8)
             )
             pieces.append(Piece(left, right, depth * (side == ABOVE), depth * (side == BELOW)))
-    return pieces
+    framed = [
+        Piece(
+            piece.left - GROUP_MARGIN,
+            piece.right + GROUP_MARGIN,
+            piece.up + 2 * GROUP_MARGIN,
+            piece.down + GROUP_MARGIN,
+        )
+        for cell in track.cells
+        if cell.is_grouped
+        for piece in pieces
+        if piece.left <= cell.x <= piece.right
+    ]
+    return pieces + framed
 
 
 def _label_piece(cell: Cell, track: Track) -> Piece:

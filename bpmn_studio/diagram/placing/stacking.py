@@ -16,22 +16,55 @@ _OPPOSED_ON_CORNER = 0.9
 _SHARED_CORNER = 0.3
 _AGAINST_HABIT = 0.22
 _WRONG_SIDE = 0.04
+_WORTH_A_CHANGE = 0.6
 _ROUNDS = 3
+_MOST_KNOTS, _LARGEST_KNOT = 12, 24
 _CLEARANCE = 6
 
 
-def stack(tracks: list[Track], before: Mapping[str, Rect]) -> float:
-    """Gives every track its rank, and returns what the order costs."""
+def stack(tracks: list[Track], before: Mapping[str, Rect]) -> None:
+    """Gives every track its rank. Where flows still cross, those tracks are taken out and put back in other orders."""
     stacker = _Stacker(tracks, before)
-    movable = [track for track in tracks if not track.is_spine]
-    for track in movable:
-        stacker.place(track)
-    for _ in range(_ROUNDS if len(tracks) < 150 else 1):
-        if not [track for track in movable if stacker.place(track)]:
-            break
-    return sum(riser.weight * toll(other, riser.x) for _, riser, other in passings(tracks)) + sum(
-        _corner_cost(track, None, 0) for track in tracks
-    )
+    stacker.insert([track for track in tracks if not track.is_spine], tracks)
+    for knot in _knots(tracks)[:_MOST_KNOTS]:
+        left, right = min(track.left for track in knot), max(track.right for track in knot)
+        region = [track for track in tracks if track.left < right and left < track.right]
+        loose = [track for track in region if not track.is_spine]
+        if len(loose) > _LARGEST_KNOT:
+            continue
+        longest_first = sorted(loose, key=lambda track: (track.weight < 1, track.left - track.right))
+        least, ranks = _cost(region), [track.rank for track in tracks]
+        for order, flip in ((loose, -1), (longest_first, 1), (longest_first, -1)):
+            stacker.insert(order, region, flip)
+            if (cost := _cost(region)) < least - _WORTH_A_CHANGE:
+                least, ranks = cost, [track.rank for track in tracks]
+            if least < 1:
+                break
+        for track, rank in zip(tracks, ranks, strict=True):
+            track.rank = rank
+
+
+def _cost(tracks: list[Track]) -> float:
+    tolls = sum(riser.weight * toll(other, riser.x) for _, riser, other in passings(tracks))
+    return tolls + sum(_corner_cost(track, None, 0) for track in tracks)
+
+
+def _knots(tracks: list[Track]) -> list[list[Track]]:
+    """The movable tracks that are involved in crossings of flows, in groups that overlap."""
+    tangled = {
+        involved: None
+        for track, riser, other in passings(tracks)
+        if riser.weight * toll(other, riser.x) >= 1
+        for involved in (track, riser.other, other)
+        if involved and not involved.is_spine
+    }
+    knots: list[list[Track]] = []
+    for track in sorted(tangled, key=lambda track: track.left):
+        if knots and track.left < max(other.right for other in knots[-1]):
+            knots[-1].append(track)
+        else:
+            knots.append([track])
+    return knots
 
 
 def passings(tracks: list[Track]) -> Iterator[tuple[Track, Riser, Track]]:
@@ -48,7 +81,10 @@ def passings(tracks: list[Track]) -> Iterator[tuple[Track, Riser, Track]]:
 
 
 def cell_at(track: Track, x: float) -> Cell | None:
-    return next((cell for cell in track.cells if abs(cell.x - x) < cell.reach + _CLEARANCE), None)
+    for cell in track.cells:
+        if abs(cell.x - x) < cell.reach + _CLEARANCE:
+            return cell
+    return None
 
 
 def toll(track: Track, x: float) -> float:
@@ -66,7 +102,7 @@ def _corner_cost(track: Track, moved: Track | None, moved_rank: float) -> float:
     rank = moved_rank if track is moved else track.rank
     cost = 0.0
     used: dict[tuple[Cell, bool], Riser] = {}
-    for riser in track.risers:
+    for riser in track.contested:
         far = moved_rank if moved and riser.other is moved else _far_rank(riser)
         if far is None or rank is None:
             continue
@@ -77,7 +113,8 @@ def _corner_cost(track: Track, moved: Track | None, moved_rank: float) -> float:
             if first is not riser:
                 opposed = first.is_outgoing != riser.is_outgoing or first.weight != riser.weight
                 share = _OPPOSED_ON_CORNER if opposed else _SHARED_CORNER if riser.is_outgoing else 0.02
-                cost += share * (0.1 if riser.cell.kind == "activity" else 1)
+                is_message = (first.other is None) != (riser.other is None)
+                cost += share * (1 if riser.cell.kind != "activity" else 0.4 if is_message else 0.1)
     return cost
 
 
@@ -85,7 +122,8 @@ class _Stacker:
     def __init__(self, tracks: list[Track], before: Mapping[str, Rect]) -> None:
         self._in_band: defaultdict[int, list[Track]] = defaultdict(list)
         for track in tracks:
-            track.rank, track.is_spine = None, False
+            cells = [riser.cell for riser in track.risers]
+            track.contested = [r for r in track.risers if r.wanted_side or (r.cell and cells.count(r.cell) > 1)]
             for band in range(track.first_band, track.last_band + 1):
                 self._in_band[band].append(track)
         self._spine_rank = {band: band + 0.5 for band in self._in_band}
@@ -103,7 +141,22 @@ class _Stacker:
                 spine.append(track)
                 track.is_spine, track.rank = True, band + 0.5
 
-    def place(self, track: Track) -> bool:
+    def insert(self, order: list[Track], region: list[Track], flip: int = 1) -> None:
+        """Places the tracks one by one, then moves those in trouble. At `flip` -1 each first leans the other way."""
+        for track in order:
+            track.rank = None
+        for track in order:
+            self._place(track, flip)
+        for round_number in range(_ROUNDS):
+            troubled = {t for track, riser, other in passings(region) for t in (track, riser.other, other)}
+            for track in region:
+                if _corner_cost(track, None, 0) >= _SHARED_CORNER:
+                    troubled.update((track, *(riser.other for riser in track.risers)))
+            leaning = flip < 0 and not round_number
+            if not [track for track in order if (leaning or track in troubled) and self._place(track)]:
+                break
+
+    def _place(self, track: Track, flip: int = 1) -> bool:
         """Moves the track to its cheapest place among those that it overlaps, and says whether it moved."""
         bands = range(track.first_band, track.last_band + 1)
         near = {
@@ -114,7 +167,7 @@ class _Stacker:
         }
         fences = sorted({*near.values(), *bands, bands.stop, *(self._spine_rank[band] for band in bands)})
         slots = [(low + high) / 2 for low, high in pairwise(fences)]
-        costs = self._costs(track, near, slots)
+        costs = self._costs(track, near, slots, flip)
         best = min(range(len(slots)), key=lambda slot: (round(costs[slot], 6), -track.side * slot))
         if track.rank is not None and costs[bisect_left(fences, track.rank) - 1] <= costs[best] + 1e-6:
             return False
@@ -125,7 +178,7 @@ class _Stacker:
             self._spread(int(track.rank))
         return True
 
-    def _costs(self, track: Track, near: dict[Track, float], slots: list[float]) -> list[float]:
+    def _costs(self, track: Track, near: dict[Track, float], slots: list[float], flip: int) -> list[float]:
         steps = [0.0] * (len(slots) + 1)
 
         def charge(low: float, high: float, cost: float) -> None:
@@ -156,10 +209,10 @@ class _Stacker:
         for slot, cost in zip(slots, accumulate(steps), strict=False):
             zone = bisect_left(turning_points, slot)
             if zone not in corners:
-                corners[zone] = sum(_corner_cost(partner, track, slot) for partner in partners)
+                corners[zone] = sum(_corner_cost(partner, track, slot) for partner in partners if partner.contested)
             pivot = self._spine_rank[int(slot)] if home is None else home
             # A branch of a branch goes on outwards.
-            side = track.side if pivot == self._spine_rank[int(pivot)] else pivot - self._spine_rank[int(pivot)]
+            side = track.side * flip if pivot == self._spine_rank[int(pivot)] else pivot - self._spine_rank[int(pivot)]
             costs.append(cost + corners[zone] + _WRONG_SIDE * ((slot - pivot) * side < 0))
         return costs
 

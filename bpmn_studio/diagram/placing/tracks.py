@@ -1,5 +1,7 @@
 """Phase 3: strings cells into tracks, and plans each flow as risers between them."""
 
+import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -7,6 +9,7 @@ from bpmn_studio.diagram.geometry import clamp
 from bpmn_studio.diagram.placing.backbone import forward
 from bpmn_studio.diagram.placing.columns import GAP, overhang, rework_of
 from bpmn_studio.diagram.placing.parts import ABOVE, BELOW, Arc, Cell, Piece, Plan, Riser, Spot, Track
+from bpmn_studio.diagram.scene import Link
 from bpmn_studio.diagram.sizes import LABEL_GAP
 
 # A dotted line that is crossed harms less than a flow that is.
@@ -45,10 +48,14 @@ class Tracks:
         is_last = start.cells[-1] is source and not arc.is_exception and not arc.is_back
         is_first = end.cells[0] is target and not arc.is_back
         forks = source.kind == "gateway" and len(source.outs) > 1
-        merges = len(target.ins) > 1 and (target.kind == "gateway" or x2 - x1 > _NEAR)
+        joining = [other for other in forward(target.ins) if other is not arc]
+        merges = bool(joining) and (target.kind == "gateway" or x2 - x1 > _NEAR)
         if arc.is_straight or (source.is_returning and target.is_returning):
             stops = [(x1, start), (x2, start)]
             self._run(start, x1, x2, arc)
+        elif arc.is_upright and x1 == x2:
+            stops = [(x1, start), (x2, end)]
+            self._rise(x1, start, end, arc, leaves=True, enters=True)
         elif target.is_returning or (
             is_first and (not is_last or (forks and not (merges and _has_branch_beside(arc))))
         ):
@@ -99,43 +106,58 @@ class Tracks:
         if spot.cell in self.of:
             self.of[spot.cell].risers.append(Riser(spot.x, None, far_rank, cell=spot.cell, is_outgoing=is_outgoing))
 
-    def add_satellites(self, satellites: dict[Cell, list[Spot]]) -> None:
-        """Data and notes go over or under their step, or between the first two steps that use them."""
-        alone: defaultdict[float, list[Cell]] = defaultdict(list)
-        taken: defaultdict[int, float] = defaultdict(float)
-        for cell, spots in satellites.items():
-            xs = sorted({spot.x for spot in spots})
-            if len(xs) > 1:
-                cell.x = (xs[0] + xs[1]) // 2 if xs[1] - xs[0] < _NEAR else xs[0]
-            elif xs:
-                alone[xs[0]].append(cell)
+    def add_satellites(self, satellites: dict[Cell, list[tuple[Link, Spot]]]) -> None:
+        """Data and notes go over or under their step, or between the first two steps if nothing is in the way."""
+        obstacles = sorted(riser.x for track in self.all for riser in track.risers)
+        beside: defaultdict[tuple[Cell, float], list[Cell]] = defaultdict(list)
+        shelves: defaultdict[int, float] = defaultdict(float)
+        for cell, ties in satellites.items():
+            first, *others = sorted({spot for _, spot in ties}, key=_reading_order) or [None]
+            if first is None:
+                cell.x = shelves[cell.band] + cell.reach
+                shelves[cell.band] += 2 * cell.reach + GAP / 2
+            elif others and _is_clear_between(first, others[0], obstacles):
+                cell.x = (first.x + others[0].x) // 2
             else:
-                cell.x = taken[cell.band] + cell.reach
-                taken[cell.band] += 2 * cell.reach + GAP / 2
+                beside[first.cell, first.offset].append(cell)
         sides: dict[Cell, int] = {}
-        for x, cells in alone.items():
+        for (step, offset), cells in beside.items():
             above = len(cells) if len(cells) < 3 else (len(cells) + 1) // 2
             for side, row in ((ABOVE, cells[:above]), (BELOW, cells[above:])):
-                left = x - sum(cell.reach + 6 for cell in row)
+                left = step.x + offset - sum(cell.reach + 6 for cell in row)
                 for cell in row:
                     cell.x, sides[cell] = left + cell.reach + 6, side
                     left += 2 * cell.reach + 12
-        spread = {
-            cell: max((abs(spot.x - cell.x) for spot in spots), default=1e9) for cell, spots in satellites.items()
-        }
-        for cell in sorted(satellites, key=spread.__getitem__):
+
+        def spread(cell: Cell) -> float:
+            return max((abs(spot.x - cell.x) for _, spot in satellites[cell]), default=math.inf)
+
+        for cell in sorted(satellites, key=spread):
             self._add_satellite(cell, satellites[cell], sides.get(cell, ABOVE if satellites[cell] else BELOW))
 
-    def _add_satellite(self, cell: Cell, spots: list[Spot], side: int) -> None:
+    def _add_satellite(self, cell: Cell, ties: list[tuple[Link, Spot]], side: int) -> None:
         track = self._add([cell], side, _ASSOCIATION_WEIGHT)
-        for spot in spots:
-            if spot.cell in self.of and (other := self.of[spot.cell]) is not track:
-                x = spot.x
-                if spot.cell.kind == "activity" and not spot.offset:
-                    x = clamp(cell.x, x - spot.cell.width / 4, x + spot.cell.width / 4)
-                self._run(track, x, cell.x, None)
-                track.risers.append(Riser(x, other, weight=_ASSOCIATION_WEIGHT, cell=cell))
-                other.risers.append(Riser(x, track, weight=_ASSOCIATION_WEIGHT, cell=spot.cell))
+        for link, spot in ties:
+            other, x = self.of[spot.cell], spot.x
+            if spot.cell.kind == "activity" and not spot.offset:
+                edge, quarter = spot.cell.width / 2 - 14, spot.cell.width // 4
+                nearest = clamp(cell.x, x - edge, x + edge)
+                x = nearest if abs(nearest - cell.x) < cell.width / 2 - 5 else clamp(cell.x, x - quarter, x + quarter)
+            self._run(track, x, cell.x, None)
+            track.risers.append(Riser(x, other, weight=_ASSOCIATION_WEIGHT, cell=cell))
+            other.risers.append(Riser(x, track, weight=_ASSOCIATION_WEIGHT, cell=spot.cell))
+            if spot.cell.id in (link.source, link.target):
+                stops = [(x, other), (x, track), *[(cell.x, track)] * (abs(x - cell.x) > cell.width / 2)]
+                self.plans.append(Plan(link, stops if link.target == cell.id else stops[::-1]))
+
+
+def _reading_order(spot: Spot) -> tuple[float, str]:
+    return spot.x, spot.cell.id
+
+
+def _is_clear_between(first: Spot, second: Spot, obstacles: list[float]) -> bool:
+    is_near = first.cell.band == second.cell.band and 130 < second.x - first.x < _NEAR
+    return is_near and bisect_right(obstacles, first.x) >= bisect_left(obstacles, second.x)
 
 
 def _has_branch_beside(arc: Arc) -> bool:

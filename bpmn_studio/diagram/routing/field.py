@@ -20,9 +20,10 @@ _ALONG_BORDER = 250.0
 _GRAZE = 60.0
 _OVER_LABEL = 150.0
 
+_SHARING = object()
 CLEARANCE = 12
 _APART = 7
-_STRIP = 160
+_STRIP, _FIRST_STRIP, _LAST_STRIP = 240, -500, 3000
 
 
 class Stretch(NamedTuple):
@@ -35,8 +36,11 @@ class Stretch(NamedTuple):
 
 
 def strips(low: float, high: float) -> range:
-    # Saved positions can be anything: far-off ones share the outermost strips.
-    return range(max(-500, min(int(low // _STRIP), 3000)), max(-500, min(int(high // _STRIP), 3000)) + 1)
+    first, last = int(low // _STRIP), int(high // _STRIP)
+    if first < _FIRST_STRIP or last > _LAST_STRIP:
+        # Saved positions can be anything: far-off ones share the outermost strips.
+        first, last = (max(_FIRST_STRIP, min(strip, _LAST_STRIP)) for strip in (first, last))
+    return range(first, last + 1)
 
 
 class Field:
@@ -105,42 +109,37 @@ class Field:
         """What a horizontal or vertical stretch of a link's route costs, besides its length."""
         left, right = (p[0], q[0]) if p[0] < q[0] else (q[0], p[0])
         top, bottom = (p[1], q[1]) if p[1] < q[1] else (q[1], p[1])
-        cost = 0.0
-        wide = Rect(left - CLEARANCE, top - CLEARANCE, right + CLEARANCE, bottom + CLEARANCE)
-        for key, rect in self.solids_in(wide).items():
-            if key not in passable:
-                margin = -1 if key in ends else 3
-                if (
-                    rect[0] - margin < right
-                    and left < rect[2] + margin
-                    and rect[1] - margin < bottom
-                    and top < rect[3] + margin
-                ):
-                    return FORBIDDEN
-                cost += 0 if key in ends else _GRAZE
-        if self._labels:
-            cost += _OVER_LABEL * bool(self.labels_in(Rect(left, top, right, bottom)))
         vertical = left == right
         level, low, high = (left, top, bottom) if vertical else (top, left, right)
-        beside = (
-            Rect(left - _APART, top, right + _APART, bottom)
-            if vertical
-            else Rect(left, top - _APART, right, bottom + _APART)
-        )
-        shared = 0.0
-        for other in self.stretches_in(beside, vertical):
-            if other.link is None:
-                cost += _ALONG_BORDER * (min(high, other.high) - max(low, other.low) > 4)
-            elif other.level == level and _may_share(link, other.link):
-                shared = max(shared, _SHARED_START if link.source == other.link.source else _SHARED_END)
-            else:
-                return FORBIDDEN
-        for other in self.stretches_in(Rect(left, top, right, bottom), not vertical):
-            if other.link is not None:
-                is_fork = other.level in (low, high) or level in (other.low, other.high)
-                if not (is_fork and _may_share(link, other.link)):
-                    cost += CROSSING if is_flow(link) and is_flow(other.link) else _LIGHT_CROSSING
-        return cost + shared
+        # Keyed by what is in the way, which may be filed under several strips.
+        costs: dict[object, float] = {}
+        for strip in strips(left - _APART, right + _APART):
+            for key, (x1, y1, x2, y2) in self._solids.get(strip, ()):
+                if y1 - CLEARANCE < bottom and top < y2 + CLEARANCE and key not in passable:
+                    gap = max(x1 - right, left - x2, y1 - bottom, top - y2)
+                    if gap < (-1 if key in ends else 3):
+                        return FORBIDDEN
+                    if gap < CLEARANCE and key not in ends:
+                        costs[key] = _GRAZE
+            for other_level, other_low, other_high, other in self._stretches[vertical].get(strip, ()):
+                if -_APART <= other_level - level <= _APART and other_low <= high and low <= other_high:
+                    if other is None:
+                        costs[other_level] = _ALONG_BORDER * (min(high, other_high) - max(low, other_low) > 4)
+                    elif other_level != level or not _may_share(link, other):
+                        return FORBIDDEN
+                    elif link.source == other.source:
+                        costs[_SHARING] = _SHARED_START
+                    else:
+                        costs.setdefault(_SHARING, _SHARED_END)
+            for other_level, other_low, other_high, other in self._stretches[not vertical].get(strip, ()):
+                if low <= other_level <= high and other_low <= level <= other_high and other is not None:
+                    is_fork = other_level in (low, high) or level in (other_low, other_high)
+                    if not (is_fork and _may_share(link, other)):
+                        costs[other.id, other_level] = CROSSING if is_flow(link) and is_flow(other) else _LIGHT_CROSSING
+            for x1, y1, x2, y2 in self._labels.get(strip, ()):
+                if x1 < right and left < x2 and y1 < bottom and top < y2:
+                    costs[x1, y1] = _OVER_LABEL
+        return sum(costs.values())
 
 
 def is_flow(link: Link) -> bool:

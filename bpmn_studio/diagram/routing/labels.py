@@ -39,10 +39,11 @@ def place_labels(scene: Scene, canvas: Canvas, field: Field, keys: list[str]) ->
             )
         elif key in canvas.rects and key in scene.nodes and has_outer_label(node := scene.nodes[key]):
             owner, is_gateway = key, isinstance(node, AnyGatewayNode)
+            lean = _lean(scene, canvas, key)
             offers = (
                 (cost + extra, rect)
                 for limit, extra in _WRAPS
-                for cost, rect in _beside(canvas.rects[key], *text.label_size(node.label, limit), is_gateway)
+                for cost, rect in _beside(canvas.rects[key], *text.label_size(node.label, limit), lean, is_gateway)
             )
         else:
             continue
@@ -77,16 +78,31 @@ def _choose(offers: Iterator[Offer], field: Field, frames: list[str], bounds: Re
     return next(min(ring, key=toll) for ring in rings if min(map(toll, ring)) < _TAKEN)
 
 
-def _beside(shape: Rect, width: float, height: float, is_gateway: bool) -> Iterator[Offer]:
+def _lean(scene: Scene, canvas: Canvas, key: str) -> tuple[bool, bool]:
+    """Whether a shape's label would rather be to its left than to its right, and above it than below."""
+    rect = canvas.rects[key]
+    if host := canvas.rects.get(scene.host.get(key, "")):
+        siblings = [canvas.rects[other] for other in scene.boundaries[scene.host[key]] if other in canvas.rects]
+        xs = [other.cx for other in siblings if other.cy == rect.cy]
+        return rect.cx == min(xs) < max(xs), rect.cy < host.cy
+    if scene.is_satellite(key):
+        subjects = [canvas.rects[subject] for subject in scene.subjects(key) if subject in canvas.rects]
+        nearest = min(subjects, key=lambda other: abs(other.cx - rect.cx), default=rect)
+        return False, nearest.cy > rect.cy
+    return (isinstance(scene.nodes[key], AnyGatewayNode),) * 2
+
+
+def _beside(shape: Rect, width: float, height: float, lean: tuple[bool, bool], is_gateway: bool) -> Iterator[Offer]:
+    leftwards, upwards = lean
     above, below = shape.top - LABEL_GAP - height, shape.bottom + LABEL_GAP
-    sides = ((above, -1), (below, 1)) if is_gateway else ((below, 1), (above, -1))
+    sides = ((above, -1), (below, 1)) if upwards else ((below, 1), (above, -1))
     for index, (y, _) in enumerate(sides):
         yield 2 * index, Rect.at(shape.cx - width / 2, y, width, height)
     # In a corner, clear of the lines that meet the shape's middle.
     tuck = 12 if is_gateway else 5
     for index, (y, outwards) in enumerate(sides):
         corners = (shape.cx - width - tuck, shape.cx + tuck)
-        for order, x in enumerate(corners if is_gateway else corners[::-1]):
+        for order, x in enumerate(corners if leftwards else corners[::-1]):
             for step in range(4):
                 yield 4 + index + order / 2 + 3 * step, Rect.at(x, y + outwards * (10 * step - tuck), width, height)
         for dx in (-10, 10, -20, 20):

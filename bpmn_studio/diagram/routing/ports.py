@@ -35,22 +35,24 @@ def ports(end: Terminal, far: Terminal, link: Link, is_source: bool) -> list[Por
     rect = end.rect
     found = []
     for dx, dy in (EAST, SOUTH, WEST, NORTH):
-        cost = _side_cost(link, dx * (1 if is_source else -1), end.outline)
+        cost = _side_cost(link, dx * (1 if is_source else -1), end)
         x = rect.cx if dx == 0 else rect.right if dx > 0 else rect.left
         y = rect.cy if dy == 0 else rect.bottom if dy > 0 else rect.top
         along, other = (rect, far.rect) if dy else (rect.transposed(), far.rect.transposed())
         for position, extra in _positions(end.outline, along, other, far.outline).items():
+            extra *= 2.5 if dx and link.kind == "SequenceFlow" else 1
             found.append(Port(position, y, dx, dy, cost + extra) if dy else Port(x, position, dx, dy, cost + extra))
     return found
 
 
-def _side_cost(link: Link, heading: int, outline: Outline) -> float:
+def _side_cost(link: Link, heading: int, end: Terminal) -> float:
     """`heading` is 1 where the line runs to the right, -1 to the left, and 0 up or down."""
     if link.kind == "SequenceFlow":
-        return {1: 0, 0: 5 if outline == "corners" else 35, -1: 130}[heading]
+        return {1: 0, 0: 5 if end.outline == "corners" else 35, -1: 130}[heading]
     if link.kind == "MessageFlow":
         return 110 if heading else 0
-    return 10 if heading else 0
+    # An activity's sides are for the sequence flows.
+    return 70 if heading and end.rect.height > 60 else 0
 
 
 def _positions(outline: Outline, rect: Rect, far: Rect, far_outline: Outline) -> dict[float, float]:

@@ -32,14 +32,16 @@ class Router:
 
     def route(self, links: list[Link]) -> None:
         """Flows take their planned way if it is free, the others find one, and then each looks for a better."""
-        flows = [link for link in links if is_flow(link)]
-        plans = {link: plan for link in flows if (plan := self._plan(link))}
+        for kind in ([link for link in links if is_flow(link)], [link for link in links if not is_flow(link)]):
+            self._follow_plans(kind)
+            self._route_rest(kind)
+            self._improve(kind)
+
+    def _follow_plans(self, links: list[Link]) -> None:
+        plans = {link: plan for link in links if (plan := self._plan(link))}
         for link in sorted(plans, key=lambda link: (len(plans[link]), -length(plans[link]))):
             if (search := self._search(link)) and search.toll(plans[link]) < FORBIDDEN:
                 self._keep(link, plans[link])
-        self._route_rest(flows)
-        self._improve(flows)
-        self._route_rest([link for link in links if not is_flow(link)])
 
     def _route_rest(self, links: list[Link]) -> None:
         waiting = [link for link in links if link.id not in self._canvas.routes]
@@ -52,7 +54,7 @@ class Router:
         bent = [link for link in links if len(routes.get(link.id, ())) > 2]
         for link in sorted(bent, key=lambda link: length(routes[link.id])):
             self.field.remove_route(link, points := routes[link.id])
-            if retries and (search := self._search(link)) and search.toll(points) >= _GOOD_ENOUGH:
+            if retries and (search := self._search(link)) and search.toll(points) > _GOOD_ENOUGH:
                 points = search.best(points)
                 retries -= 1
             self._keep(link, points)
@@ -67,14 +69,15 @@ class Router:
 
     def _plan(self, link: Link) -> list[Point] | None:
         """The planned route, cut back from the centres to the borders."""
-        if link.id not in self._canvas.plans:
+        if link.id not in self._canvas.plans or not self._canvas.rects.keys() >= {link.source, link.target}:
             return None
         source, target = self._canvas.rects[link.source], self._canvas.rects[link.target]
-        points = straightened([(source.cx, source.cy), *self._canvas.plans[link.id][1:]])
+        (x, _), *rest = self._canvas.plans[link.id]
+        points = straightened([(x, source.cy), *rest])
         if len(points) < 2 or source.holds(*points[1]) or target.holds(*points[-2]):
             return None
         points[0], points[-1] = _border_towards(source, points[1]), _border_towards(target, points[-2])
-        return points
+        return points if length(points[-2:]) >= 14 else None
 
     def terminal(self, element_id: str) -> Terminal | None:
         """What stands for an element here: its shape, the middle of its route, or the sub-process that hides it."""

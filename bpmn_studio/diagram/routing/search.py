@@ -1,5 +1,6 @@
 """Finds one link's cheapest route: among the usual forms first, and through a maze of channels if none is free."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
@@ -11,8 +12,8 @@ from bpmn_studio.diagram.scene import Link
 from bpmn_studio.process.positions import Point
 
 _STUB = 16
-_CHANNELS = 10
-_PORT_PAIRS = 40
+_CHANNELS = 3
+_PORT_PAIRS = 10
 _MAZE_STEPS = 20_000
 _OUT_OF_FRAME = 3_000.0
 
@@ -64,10 +65,10 @@ class Search:
         pairs = sorted((_least_effort(p, q) + p.cost + q.cost, p, q) for p in starts for q in goals if p[:2] != q[:2])
         area = around([self.source.rect, self.target.rect])
         xs, ys = self._channels(area.grown(130))
-        for bound, start, goal in pairs[:_PORT_PAIRS]:
-            if bound >= least:
+        for index, (bound, start, goal) in enumerate(pairs):
+            if bound >= least or index >= (_PORT_PAIRS if least < FORBIDDEN else 5 * _PORT_PAIRS):
                 break
-            for points in _forms(start, goal, xs, ys):
+            for points in _forms(start, goal, xs, ys, least - start.cost - goal.cost):
                 cost = _effort(points) + start.cost + goal.cost
                 if cost < least and (cost := cost + self.toll(points, least - cost)) < least:
                     best, least = points, cost
@@ -152,25 +153,33 @@ def _least_effort(p: Port, q: Port) -> float:
     return abs(dx) + abs(dy) + BEND * bends
 
 
-def _forms(start: Port, goal: Port, xs: list[float], ys: list[float]) -> Iterator[list[Point]]:
-    """Routes of four bends at most, with one stretch in a channel."""
+def _forms(start: Port, goal: Port, xs: list[float], ys: list[float], budget: float) -> Iterator[list[Point]]:
+    """Routes of four bends at most, with one stretch in a channel, whose length and bends are within the budget."""
     first, last = start.ahead(0), goal.ahead(0)
-    if _runs_right([first, last], start, goal) and (first[0] == last[0] or first[1] == last[1]):
+    if (first[0] == last[0] or first[1] == last[1]) and _runs_right([first, last], start, goal):
         yield [first, last]
     (x1, y1), (x2, y2) = start.ahead(_STUB + 6 * abs(start.dx)), goal.ahead(_STUB + 6 * abs(goal.dx))
-    middles = [[(x, y1), (x, y2)] for x in _nearest(xs, x1, x2)] + [[(x1, y), (x2, y)] for y in _nearest(ys, y1, y2)]
-    for middle in middles:
-        points = straightened([first, (x1, y1), *middle, (x2, y2), last])
+    slack = budget - abs(last[0] - first[0]) - abs(last[1] - first[1])
+    # A port that does not point along the way to the channel costs one bend more.
+    for x in _nearest(xs, x1, x2, slack - BEND * (2 + abs(start.dy) + abs(goal.dy))):
+        points = straightened([first, (x1, y1), (x, y1), (x, y2), (x2, y2), last])
+        if len(points) > 2 and _runs_right(points, start, goal):
+            yield points
+    for y in _nearest(ys, y1, y2, slack - BEND * (2 + abs(start.dx) + abs(goal.dx))):
+        points = straightened([first, (x1, y1), (x1, y), (x2, y), (x2, y2), last])
         if len(points) > 2 and _runs_right(points, start, goal):
             yield points
 
 
-def _nearest(channels: list[float], a: float, b: float) -> list[float]:
-    """The middle, the two ends, and the channels that are closest to them."""
-    own = [(a + b) // 2, a, b]
-    if len(channels) > _CHANNELS:
-        channels = sorted(channels, key=lambda c: min(abs(c - a), abs(c - b)))[:_CHANNELS]
-    return [*dict.fromkeys(own + channels)]
+def _nearest(channels: list[float], a: float, b: float, slack: float) -> list[float]:
+    """The middle, the two ends, and the channels next to them that the slack reaches."""
+    if slack <= 0:
+        return [a, b]
+    low, high = sorted((a, b))
+    i, j = bisect_left(channels, low), bisect_right(channels, high)
+    inside = channels[i:j] if j - i <= 2 * _CHANNELS else channels[i : i + _CHANNELS] + channels[j - _CHANNELS : j]
+    outside = channels[max(i - _CHANNELS, 0) : i] + channels[j : j + _CHANNELS]
+    return [*dict.fromkeys([(a + b) // 2, a, b, *inside, *(c for c in outside if 2 * max(low - c, c - high) < slack)])]
 
 
 def _runs_right(points: list[Point], start: Port, goal: Port) -> bool:
