@@ -99,7 +99,8 @@ class _LanePlan:
         if scope_id in self.flow.nodes:
             return bool(roles - {fold(self._role(self.flow.nodes[scope_id]))})
         pools = [pool for pool in self.artifact.pools if pool.process_id == scope_id and pool.origin == "imported"]
-        return bool(roles - {fold(pool.name) for pool in pools})
+        performers = {fold(node.role) for node in activities if node.origin == "imported" and not lanes}
+        return bool(roles - performers - {fold(pool.name) for pool in pools})
 
     def _role(self, node: BPMNNode) -> str | None:
         """A sub-process with no role of its own goes where its first step would."""
@@ -121,8 +122,10 @@ class _LanePlan:
         current = next((lane for lane in lanes if lane.id == node.lane_id), None)
         if current and (fold(current.name) == fold(name) or (current.origin == "imported" and not current.name)):
             return current.id
-        if named := next((lane for lane in (*self._leaves(lanes), *lanes) if fold(lane.name) == fold(name)), None):
-            return named.id
+        candidates = (*self._leaves(lanes), *lanes)
+        for name_of in (lambda lane: lane.name, self._inherited_name):
+            if named := next((lane for lane in candidates if fold(name_of(lane)) == fold(name)), None):
+                return self._innermost(named, lanes).id
         lane = Lane(
             id=derived_id("Lane", self.taken, scope_id, fold(name)),
             name=name,
@@ -133,6 +136,19 @@ class _LanePlan:
         lanes.append(lane)
         self.lanes[lane.id] = lane
         return lane.id
+
+    def _inherited_name(self, lane: Lane) -> str:
+        """A lane with no name, such as the one that Signavio gives every pool, goes by that of what is around it."""
+        for _ in self.lanes:
+            if lane.name or lane.parent_id not in self.lanes:
+                break
+            lane = self.lanes[lane.parent_id]
+        pools = (pool.name for pool in self.artifact.pools if pool.process_id == self.scope_of(lane))
+        return lane.name or next(pools, "")
+
+    @staticmethod
+    def _innermost(lane: Lane, lanes: list[Lane]) -> Lane:
+        return next((inner for inner in lanes if inner.parent_id == lane.id and not inner.name), lane)
 
     def _place_beside_neighbours(self, nodes: list[BPMNNode], lanes: list[Lane]) -> None:
         """A join goes with the step that it feeds, and anything else with what came before it."""

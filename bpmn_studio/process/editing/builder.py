@@ -44,8 +44,10 @@ class Context:
 
 def context_at(draft: Draft, gap: Gap) -> Context:
     strands = strands_at(draft, gap[0])
-    on_side_path = any(name in draft.nodes for name in strands)
-    return Context(draft.scope_of(gap[0].source_id), strands, bool(strands) and not on_side_path)
+    side_paths = [draft.reach([name]) for name in strands if name in draft.nodes]
+    splits = [draft.edges[name].source_id for name in strands if name in draft.edges]
+    is_awaited = any(all(split in path for path in side_paths) for split in splits)
+    return Context(draft.scope_of(gap[0].source_id), strands, is_awaited)
 
 
 def question_for(draft: Draft, conditions: list[str | None]) -> str:

@@ -44,13 +44,25 @@ def retype(draft: Draft, edit: e.Retype) -> None:
     node = draft.node(edit.target)
     if edit.kind in ("exclusive", "parallel", "inclusive"):
         if not isinstance(node, n.AnyGatewayNode):
-            raise draft.refuse("not_a_gateway", node.id)
+            _join_in_front(draft, node.id, edit.kind.capitalize())
+            return
         _retype_gateway(draft, node, edit.kind.capitalize(), with_partner=edit.with_partner)
     elif not isinstance(node, n.ActivityNode) or draft.members(node.id):
         raise draft.refuse("not_a_step", node.id)
     else:
         draft.put(retyped(node, TASK_KINDS[edit.kind]))
     draft.restate(node.id)
+
+
+def _join_in_front(draft: Draft, node_id: str, kind: str) -> None:
+    """Several flows into a step or an event are a merge that nobody drew."""
+    ins = list(draft.ins[node_id])
+    if len(ins) < 2:
+        raise draft.refuse("not_a_gateway", node_id)
+    join = draft.add_join(draft.scope_of(node_id), kind)
+    for edge in ins:
+        draft.change_edge(edge.id, target_id=join)
+    draft.link(join, node_id)
 
 
 def _retype_gateway(draft: Draft, node: n.AnyGatewayNode, kind: str, *, with_partner: bool) -> None:

@@ -59,6 +59,9 @@ class Draft(Flow):
     def scopes(self) -> dict[str, list[BPMNNode]]:
         return self._group_by_scope()
 
+    def successors(self, node_id: str) -> list[str]:
+        return [key for key in super().successors(node_id) if key != LOOSE]
+
     def say(self, key: str, /, **values: object) -> str:
         return say(f"process.{key}", self.language, **values)
 

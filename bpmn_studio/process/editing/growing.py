@@ -33,9 +33,8 @@ def insert(draft: Draft, edit: e.Insert) -> None:
 def add_branch(draft: Draft, edit: e.AddBranch) -> None:
     node_id = flow_node(draft, edit.target)
     node = draft.nodes[node_id]
-    is_lame_decision = isinstance(node, n.AnyGatewayNode) and not draft.is_join(node_id) and draft.outs[node_id]
     builder = Builder(draft)
-    if draft.is_split(node_id) or is_lame_decision:
+    if draft.is_split(node_id) or (isinstance(node, n.AnyGatewayNode) and not draft.is_join(node_id)):
         _widen(builder, node_id, edit)
     else:
         _new_decision(builder, node_id, edit)

@@ -93,17 +93,14 @@ def _remove_node(draft: Draft, node: n.BPMNNode) -> None:
 
 def _remove_decision(draft: Draft, split_id: str) -> None:
     """Branches that meet again all go. Of those that do not, the main one stays."""
-    join = draft.join_of(split_id)
-    outs = draft.outs[split_id]
-    kept = next(x for x in outs if join in draft.reach([x.target_id], avoiding=[split_id])) if join else None
-    kept = kept or main_branch(draft, split_id)
-    for edge in [edge for edge in outs if edge.id != kept.id]:
-        _cut_branch(draft, edge)
-    if join and kept.target_id != join:
-        doomed = draft.reach([kept.target_id], avoiding=[join]) & only_through(draft, kept)
+    block = draft.reach([split_id])
+    join, kept = draft.join_of(split_id), main_branch(draft, split_id)
+    for edge in [edge for edge in draft.outs[split_id] if edge.id != kept.id]:
+        draft.delete_edge(edge.id)
+    if join:
         draft.change_edge(kept.id, target_id=join)
-        for key in sorted(doomed):
-            draft.delete(key)
+    for key in sorted(block - draft.reach([split_id, *(draft.nodes.keys() - block)])):
+        draft.delete(key)
     _close_over(draft, split_id)
 
 
@@ -214,7 +211,8 @@ def make_parallel(draft: Draft, edit: e.MakeParallel) -> None:
     lifted = [_lift(draft, stretch) for stretch in stretches]
     before = draft.ins[_MARK][0].source_id
     loose, following = _open_mark(draft)
-    if draft.is_kind(before, "Parallel") and draft.is_split(before) and following == _parallel_join(draft, following):
+    is_a_strand = draft.is_kind(before, "Parallel") and draft.is_kind(following, "Parallel")
+    if is_a_strand and draft.is_split(before) and not draft.is_split(following):
         split, join = before, following
         draft.delete_edge(loose[0])
     else:
@@ -226,10 +224,6 @@ def make_parallel(draft: Draft, edit: e.MakeParallel) -> None:
         draft.link(split, stretch.first)
         draft.attach(exits, join)
         draft.record(stretch.first)
-
-
-def _parallel_join(draft: Draft, node_id: str) -> str | None:
-    return node_id if draft.is_kind(node_id, "Parallel") and len(draft.outs[node_id]) == 1 else None
 
 
 def group(draft: Draft, edit: e.Group) -> None:

@@ -163,7 +163,9 @@ def lane_to_pool(draft: Draft, edit: e.LaneToPool) -> None:
 
 def stand_in_for_outsiders(draft: Draft, node_ids: list[str]) -> None:
     """A step that an outside party does becomes our waiting for it, or our sending to them."""
-    parties = {fold(pool.name): pool for pool in draft.pools.values() if pool.process_id is None and pool.name}
+    insiders = {"", *(fold(pool.name) for pool in draft.pools.values() if pool.process_id)}
+    black_boxes = (pool for pool in draft.pools.values() if pool.process_id is None and not pool.is_hidden)
+    parties = {fold(pool.name): pool for pool in black_boxes if fold(pool.name) not in insiders}
     if not parties:
         return
     steps = [node for key in node_ids if isinstance(node := draft.nodes.get(key), n.ActivityNode)]
