@@ -9,6 +9,7 @@ from bpmn_studio.base.text import one_line, shortened
 from bpmn_studio.formats.artifact_json import write_json
 from bpmn_studio.formats.bpmn.writer import write_bpmn
 from bpmn_studio.formats.dossier import Dossier
+from bpmn_studio.formats.tables.rows import step_rows as step_rows
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 

@@ -22,6 +22,7 @@ class Document:
     front_matter: FrontMatter
     parts: list[Part]
     passages: list[Part]
+    oddities: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
