@@ -25,11 +25,10 @@ def report(path: Path, message: str) -> None:
 
 def expanded(files: list[Path]) -> list[Path]:
     """Windows shells hand patterns over as they were typed."""
-    found = [
-        Path(name)
-        for file in files
-        for name in ([] if os.path.lexists(file) else sorted(glob.glob(str(file)))) or [file]
-    ]  # noqa: PTH207
+    found: list[Path] = []
+    for file in files:
+        matches = [] if os.path.lexists(file) else sorted(glob.glob(str(file)))  # noqa: PTH207
+        found += map(Path, matches or [str(file)])
     return [*dict.fromkeys(found)]
 
 
@@ -76,10 +75,12 @@ def read_file(path: Path) -> bytes:
 def read_process(path: Path, draft: Callable[[Document], ProcessArtifact] | None = None) -> ProcessArtifact:
     """What was odd in a file that opened all the same is listed on stderr."""
     source = read_source(path.name, read_file(path), terminal_language())
-    if isinstance(source, Document):
-        if draft is None:
-            raise StudioError(ErrorCode.FILE_FOREIGN, "cli.is_a_description")
-        return draft(source)
+    if not isinstance(source, Document):
+        artifact = source.artifact
+    elif draft:
+        artifact = draft(source)
+    else:
+        raise StudioError(ErrorCode.FILE_FOREIGN, "cli.is_a_description")
     for oddity in source.oddities:
         report(path, say("cli.note", terminal_language(), text=oddity))
-    return source.artifact
+    return artifact

@@ -20,7 +20,7 @@ from bpmn_studio.diagram.layout import lay_out
 from bpmn_studio.diagram.png import missing_characters
 from bpmn_studio.formats.dossier import Dossier
 from bpmn_studio.formats.exports import FORMATS, export
-from bpmn_studio.formats.sources.decoding import decode_text
+from bpmn_studio.formats.sources.decoding import text_of
 from bpmn_studio.formats.sources.reader import Document
 from bpmn_studio.locales.catalogue import explain, say
 from bpmn_studio.process.artifact import ProcessArtifact
@@ -120,7 +120,7 @@ def replay(files: list[Path], output: Output) -> None:
 def _replay_one(studio: "Studio", path: Path, output: Output) -> bool:
     from bpmn_studio.interview.actions import Say
 
-    text = decode_text(read_file(path), path.name)
+    text = text_of(read_file(path), path.name)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     messages = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if not messages:

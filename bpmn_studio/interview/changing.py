@@ -154,6 +154,8 @@ def _settle_answer(work: Work, reading: Reading) -> None:
     if work.scratch.answered is None:
         if answer.text and question.expects == "steps":
             work.scratch.ask_now = asking.what_do_they_do(work, question, answer.text)
+        elif not question.template and not question.choices:
+            agenda.pending = None
         return
     option = question.choices[answer.option] if answer.option is not None else None
     if option and option.follow_up:
@@ -172,7 +174,7 @@ def _note_what_is_left(work: Work, reading: Reading, keys: dict[str, str]) -> No
     has_changed = work.state["process_artifact"] != scratch.started_from
     if reading.intent == "topic" and not has_steps(work.artifact):
         agenda.is_guided = True
-    if agenda.pending and agenda.pending.question.key.startswith(asking.DOMAIN) and reading.intent == "answer":
+    if agenda.pending and not agenda.pending.question.template and reading.intent == "answer" and not reading.answer:
         agenda.pending = None
     scratch.is_narrating = reading.intent == "describe" and scratch.answered is None
     doubts = [_contradiction(work, with_references(edit, keys)) for edit in scratch.contradictions]

@@ -10,6 +10,7 @@ from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language, detect_language
 from bpmn_studio.base.text import shortened
 from bpmn_studio.critic.soundness.verdict import check_soundness
+from bpmn_studio.formats.sources.citing import with_exact_places
 from bpmn_studio.formats.sources.reader import Document
 from bpmn_studio.interview.work import has_steps
 from bpmn_studio.locales.catalogue import explain
@@ -42,9 +43,10 @@ class Drafter:
             source = Source(turn=self.turn, quote=shortened(part.text, 300), file=name, place=part.place)
             request = self._read_part(replace(request, text=part.text, meter=Meter()), source)
             self.on_progress((done + 1) / len(document.parts))
-        if request.artifact.process_name or not has_steps(request.artifact):
-            return request.artifact
-        return apply_edits(request.artifact, [Describe(name=PurePath(name).stem)], Source(file=name)).artifact
+        artifact = with_exact_places(request.artifact, document)
+        if artifact.process_name or not has_steps(artifact):
+            return artifact
+        return apply_edits(artifact, [Describe(name=PurePath(name).stem)], Source(file=name)).artifact
 
     def _read_part(self, request: Request, source: Source) -> Request:
         """Each part has the budget of a turn. One that cannot be placed is left out and reported."""

@@ -57,9 +57,9 @@ def _read(work: Work, document_id: str, name: str, data: bytes) -> None:
             remarks = [work.say("unused", clauses=listed(clauses, work.language))]
     else:
         artifact = source.artifact
-        if source.oddities:
-            remarks = [work.say("oddities", count=len(source.oddities))]
-            remarks += [f"• {oddity}" for oddity in source.oddities[:_ODDITIES_SHOWN]]
+    if source.oddities:
+        remarks.append(work.say("oddities", count=len(source.oddities)))
+        remarks += [f"• {oddity}" for oddity in source.oddities[:_ODDITIES_SHOWN]]
     _take_in(work, artifact, name)
     work.scratch.closing += remarks
     documents.finish(work.interview_id, document_id, passages)
