@@ -1,0 +1,70 @@
+"""Files from the browser, which come in pieces, and files for it."""
+
+from base64 import b64encode
+
+from pydantic import Base64Bytes
+
+from bpmn_studio.analyst.llm.analyst import LlmAnalyst
+from bpmn_studio.base import limits
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.formats import exports
+from bpmn_studio.ui import jobs
+from bpmn_studio.ui.visit import Json, Visit
+
+_UPLOADS_AT_ONCE = 4
+
+
+def upload(visit: Visit, upload: str, offset: int, piece: Base64Bytes) -> None:
+    received = visit.uploads.setdefault(upload, bytearray())
+    if offset != len(received) or offset + len(piece) > limits.FILE_BYTES:
+        del visit.uploads[upload]
+        raise StudioError(ErrorCode.INTERRUPTED, "ui.files.lost")
+    received += piece
+    for abandoned in [*visit.uploads][:-_UPLOADS_AT_ONCE]:
+        del visit.uploads[abandoned]
+
+
+def attach(visit: Visit, interview: str | None, name: str, upload: str) -> Json:
+    data = visit.take_upload(upload)
+    interview = visit.existing_or_new(interview)
+    return {"interview": interview, "action": visit.studio.attach(interview, name, data)}
+
+
+def remove_document(visit: Visit, interview: str, document: str) -> None:
+    visit.studio.remove_document(interview, document)
+
+
+def transcribe(visit: Visit, upload: str, is_picture: bool) -> Json:
+    """A picture or a recording as text, for the user to correct. Called again until there is a `text`."""
+    analyst, language = visit.listener.analyst, visit.language
+    if not isinstance(analyst, LlmAnalyst):
+        visit.uploads.pop(upload, None)
+        raise StudioError(ErrorCode.NOT_SUPPORTED, "ui.chat.needs_model")
+    read = analyst.picture_to_text if is_picture else analyst.speech_to_text
+    job = jobs.attend(visit.user.id, upload, lambda _: read(visit.take_upload(upload), language))
+    return {"text": job.outcome.result()} if job.outcome.done() else {}
+
+
+def download(visit: Visit, interview: str, file_format: str, approval: int | None) -> Json:
+    file = visit.studio.export(interview, file_format, approval=approval, docx_template=visit.docx_template)
+    return _file(file.name, file.media_type, file.data)
+
+
+def use_template(visit: Visit, interview: str, upload: str | None) -> None:
+    """It is tried at once, so that a bad one is refused now, and not at every download."""
+    template = visit.take_upload(upload) if upload else None
+    if template is not None:
+        visit.studio.export(interview, "docx", docx_template=template)
+    visit.docx_template = template
+
+
+def blank_template(visit: Visit, file_format: str) -> Json:
+    data = exports.template(file_format, visit.language)
+    return _file(exports.template_name(file_format, visit.language), exports.media_type(file_format), data)
+
+
+def _file(name: str, media_type: str, data: bytes) -> Json:
+    return {"name": name, "media_type": media_type, "data": b64encode(data).decode()}
+
+
+CALLS = (upload, attach, remove_document, transcribe, download, use_template, blank_template)

@@ -1,0 +1,118 @@
+"""Taking turns, and keeping the browser at the last finished one."""
+
+from pydantic import BaseModel
+
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.interview.actions import Action, Begin, ReadDocument
+from bpmn_studio.interview.records import InterviewView, TurnRecord
+from bpmn_studio.studio import Access
+from bpmn_studio.ui import jobs
+from bpmn_studio.ui.drawing import drawing
+from bpmn_studio.ui.visit import Json, PageName, Visit
+
+_TURNS_AT_ONCE = 40
+_AS_THEY_ARE = (
+    *("id", "turn", "name", "language", "access", "phase", "criteria", "sound", "scenario", "optional_questions"),
+    *("can_approve", "approval", "approvals", "can_undo", "can_redo", "is_listening", "changed_ids", "unfinished"),
+    *("is_busy", "compared_with", "comparison", "based_on"),
+)
+_OF_A_QUESTION = {"key", "question_text", "options", "about"}
+_OF_A_TURN = {"number", "at", "user", "action", "said", "lines", "changes", "closing", "changed_ids", "can_undo"}
+
+
+class Known(BaseModel):
+    """What the browser has already, and the diagram that it wants."""
+
+    interview: str | None = None
+    turn: int = 0
+    drawing: str | None = None
+    diagram: str | None = None
+
+
+def go(visit: Visit, page: PageName, interview: str | None) -> None:
+    visit.page, visit.interview, visit.created = page, interview, None
+
+
+def look(visit: Visit, interview: str, known: Known) -> Json:
+    return _news(visit, visit.studio.view(interview), known)
+
+
+def act(
+    visit: Visit, interview: str | None, action: Action, request_id: str, seen_turn: int | None, known: Known
+) -> Json:
+    """The browser calls it again for as long as the answer is `progress`."""
+    if isinstance(action, Begin):
+        raise StudioError(ErrorCode.STALE_VIEW, "interview.stale_view")
+    studio, interview_id = visit.studio, visit.existing_or_new(interview)
+
+    def take_turn(job: jobs.Job) -> None:
+        studio.act(
+            interview_id,
+            action,
+            request_id=request_id,
+            seen_turn=seen_turn,
+            on_event=job.note,
+            should_stop=job.stopping.is_set,
+        )
+
+    job = jobs.attend(visit.user.id, request_id, take_turn, interview_id)
+    if not job.outcome.done():
+        documents = _documents(studio.view(interview_id)) if isinstance(action, ReadDocument) else None
+        return {"progress": {"step": job.step, "documents": documents}}
+    view, outcome = studio.view(interview_id), {}
+    try:
+        job.outcome.result()
+    except StudioError as error:
+        is_kept = view.unfinished is not None and view.unfinished.action == action
+        outcome = {"refusal": visit.refusal(error), "is_kept": is_kept}
+    return outcome | (_news(visit, view, known) if interview_id == visit.interview else {})
+
+
+def stop(visit: Visit, interview: str) -> None:
+    if visit.studio.view(interview).access.allows(Access.EDIT):
+        for job in jobs.running(interview):
+            job.stopping.set()
+
+
+def discard_unfinished(visit: Visit, interview: str) -> None:
+    visit.studio.discard_unfinished(interview)
+
+
+def earlier_turns(visit: Visit, interview: str, before: int) -> list[Json]:
+    return [_turn(record) for record in visit.studio.turns(interview, last=_TURNS_AT_ONCE, before=before)]
+
+
+def _news(visit: Visit, view: InterviewView, known: Known) -> Json:
+    unseen = min(view.turn - (known.turn if known.interview == view.id else 0), _TURNS_AT_ONCE)
+    records = visit.studio.turns(view.id, last=unseen, before=view.turn + 1) if unseen > 0 else []
+    process = drawing(view, visit.language, known.diagram, known.drawing)
+    return {"view": _view(view), "turns": [*map(_turn, records)], "process": process}
+
+
+def _view(view: InterviewView) -> Json:
+    return {name: getattr(view, name) for name in _AS_THEY_ARE} | {
+        "question": view.question and view.question.model_dump(include=_OF_A_QUESTION),
+        "open_points": [point.model_dump(include=_OF_A_QUESTION) for point in view.open_points],
+        "findings": [f.model_dump(exclude={"question"}) | {"has_question": bool(f.question)} for f in view.findings],
+        "documents": _documents(view),
+        "progress": next(({"step": job.step} for job in jobs.running(view.id)), None),
+    }
+
+
+def _documents(view: InterviewView) -> list[Json]:
+    return [
+        {"id": d.id, "name": d.name, "state": d.state, "progress": d.progress, "cause": (d.cause or {}).get("message")}
+        for d in view.documents
+    ]
+
+
+def _turn(record: TurnRecord) -> Json:
+    return record.model_dump(include=_OF_A_TURN) | {
+        "question": record.question and record.question.question_text,
+        "failure": record.failure,
+        "reply": record.reply,
+        "is_offer": any(event.type == "approval_requested" for event in record.events),
+    }
+
+
+CALLS = (go, look, act, stop, discard_unfinished, earlier_turns)

@@ -1,0 +1,44 @@
+"""Other ways of looking at the process, fetched when their tab or panel opens."""
+
+import hashlib
+
+from bpmn_studio.critic import scenarios as stories
+from bpmn_studio.critic.answers import evidence_for
+from bpmn_studio.critic.narration import step_sentences
+from bpmn_studio.diagram.dot import to_dot
+from bpmn_studio.process.flow import Flow
+from bpmn_studio.ui.visit import Graph, Json, Visit
+
+
+def evidence(visit: Visit, interview: str, element: str) -> list[str]:
+    return evidence_for(visit.studio.artifact(interview), element, visit.language)
+
+
+def steps(visit: Visit, interview: str) -> list[Json]:
+    view = visit.studio.view(interview)
+    return [{"id": key, "sentence": text} for key, text in step_sentences(view.artifact, view.language).items()]
+
+
+def xml(visit: Visit, interview: str) -> str:
+    return visit.studio.export(interview, "bpmn").data.decode()
+
+
+def graph(visit: Visit, interview: str) -> Json:
+    """The page draws it with `st.graphviz_chart`, in a container with this key."""
+    dot = to_dot(visit.studio.artifact(interview))
+    visit.graph = Graph(f"graph-{hashlib.sha256(dot.encode()).hexdigest()[:16]}", dot)
+    return {"key": visit.graph.key}
+
+
+def scenarios(visit: Visit, interview: str) -> list[Json]:
+    """`stops` are the places in `path` that are worth a pause: no flows, and no joins."""
+    view = visit.studio.view(interview)
+    flow = Flow(view.artifact)
+    stops = {key for key in flow.nodes if flow.is_split(key) or not flow.is_join(key)}
+    return [
+        {"title": story.title, "path": story.path, "stops": [i for i, key in enumerate(story.path) if key in stops]}
+        for story in stories.scenarios(view.artifact, view.language)
+    ]
+
+
+CALLS = (evidence, steps, xml, graph, scenarios)

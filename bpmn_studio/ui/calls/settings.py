@@ -1,0 +1,53 @@
+"""Choosing and testing an analyst, and signing out."""
+
+import streamlit as st
+
+from bpmn_studio.analyst.llm.analyst import LlmAnalyst
+from bpmn_studio.analyst.llm.providers import PROVIDERS
+from bpmn_studio.analyst.protocol import Analyst, Request
+from bpmn_studio.base.language import Language
+from bpmn_studio.base.settings import Provider
+from bpmn_studio.locales.catalogue import say
+from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.ui import jobs
+from bpmn_studio.ui.analysts import typed_listener
+from bpmn_studio.ui.visit import Json, Visit
+
+
+def providers(visit: Visit) -> list[Json]:
+    """No key is ever sent back to the browser."""
+    listener = visit.listener
+    typed = {"model": listener.model, "address": listener.address, "has_key": bool(listener.key)}
+    hosted = [
+        {"name": name, "title": spec.title, "default_model": spec.default_model, "default_address": spec.default_url}
+        | (typed if name == listener.provider else {})
+        for name, spec in PROVIDERS.items()
+    ]
+    return [{"name": "embedded", "title": say("ui.settings.embedded", visit.language)}, *hosted]
+
+
+def use_analyst(visit: Visit, provider: Provider, model: str = "", address: str = "", key: str = "") -> None:
+    visit.listener = typed_listener(visit.listener, provider, model, address, key)
+
+
+def try_analyst(
+    visit: Visit, request_id: str, provider: Provider, model: str = "", address: str = "", key: str = ""
+) -> Json:
+    """Called again until there is a `text`."""
+    analyst, language = typed_listener(visit.listener, provider, model, address, key).analyst, visit.language
+    job = jobs.attend(visit.user.id, request_id, lambda _: _try(analyst, language))
+    return {"text": job.outcome.result()} if job.outcome.done() else {}
+
+
+def _try(analyst: Analyst, language: Language) -> str:
+    if isinstance(analyst, LlmAnalyst):
+        return analyst.test_connection(language)
+    analyst.read(Request(say("ui.settings.sample", language), language, ProcessArtifact()))
+    return say("ui.settings.embedded_works", language)
+
+
+def sign_out(visit: Visit) -> None:
+    st.logout()
+
+
+CALLS = (providers, use_analyst, try_analyst, sign_out)

@@ -1,0 +1,75 @@
+"""What the server keeps for one browser tab. None of it is a copy of an interview."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import streamlit as st
+
+from bpmn_studio.base import limits
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.language import Language
+from bpmn_studio.locales.catalogue import explain
+from bpmn_studio.studio import Studio, User
+from bpmn_studio.ui.analysts import Listener, configured_listener
+from bpmn_studio.ui.identity import is_shared_server, signed_in
+
+Json = dict[str, Any]
+PageName = Literal["interview", "library", "history", "trace", "settings"]
+OTHER_PAGES: tuple[PageName, ...] = ("library", "history", "trace", "settings")
+
+
+class Graph(NamedTuple):
+    key: str
+    dot: str
+
+
+@st.cache_resource(show_spinner=False)
+def _shared_studio() -> Studio:
+    return Studio()
+
+
+@dataclass
+class Visit:
+    user: User
+    language: Language = "en"
+    page: PageName = "interview"
+    interview: str | None = None
+    created: str | None = None
+    """The interview that the first action on an empty page has started."""
+    replies: dict[str, Json] = field(default_factory=dict)
+    uploads: dict[str, bytearray] = field(default_factory=dict)
+    docx_template: bytes | None = None
+    graph: Graph | None = None
+
+    @cached_property
+    def listener(self) -> Listener:
+        return configured_listener()
+
+    @property
+    def studio(self) -> Studio:
+        return _shared_studio().as_user(self.user, self.listener.analyst)
+
+    def existing_or_new(self, interview: str | None) -> str:
+        """Nothing is stored until the user does something."""
+        if interview is None and self.interview is None:
+            self.interview = self.created = self.studio.create(self.language)
+        return interview or self.interview or ""
+
+    def take_upload(self, name: str) -> bytes:
+        if name not in self.uploads:
+            raise StudioError(ErrorCode.INTERRUPTED, "ui.files.lost")
+        return bytes(self.uploads.pop(name))
+
+    def refusal(self, error: StudioError) -> Json:
+        return {"code": error.code.value, "message": explain(error, self.language)}
+
+    def about(self) -> Json:
+        return {
+            "user_name": self.user.name,
+            "is_signed_in": signed_in(),
+            "is_shared": is_shared_server(),
+            "file_bytes": limits.FILE_BYTES,
+            "has_template": self.docx_template is not None,
+            "analyst": self.listener.described(),
+        }

@@ -1,0 +1,93 @@
+// The bar at the top of every page.
+
+import { button, complain, divider, iconButton, item, menu, notify, status } from "./controls.js";
+import { openDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+import { editFrontMatter } from "./edits.js";
+import { download, downloadTemplate, pickFiles, upload } from "./files.js";
+import { icon } from "./icons.js";
+import { setLanguage } from "./preferences.js";
+import { go, link } from "./routes.js";
+import { openSharing } from "./sharing.js";
+import { may, state } from "./state.js";
+import { act } from "./turns.js";
+import { call } from "./wire.js";
+import { t } from "./words.js";
+
+const FORMATS = [["bpmn", "png", "svg"], ["docx", "pdf", "md"], ["xlsx", "csv"], ["json", "dot", "zip"]];
+const KEYS = ["send", "line", "undo", "redo", "walk", "lanes", "extend", "nudge", "rename", "remove", "zoom", "escape"];
+
+export function header() {
+  const { page, interview } = state.route;
+  const pages = ["interview", state.view && "history", page === "trace" && "trace", "library", "settings"].filter(Boolean);
+  const other = state.language === "es" ? "en" : "es";
+  return h(
+    "header.top-bar",
+    h("span.brand", icon("logo"), h("span", "BPMN Studio")),
+    h("nav", { "aria-label": t("page.pages") }, pages.map((name) => link(name, state.problem ? null : interview, { key: name, "aria-current": name === page && "page" }, t(`page.${name}`)))),
+    title(),
+    h(
+      "div.row.tools",
+      interview && button(t("new"), () => go("interview", null), { picture: "add", look: "quiet", title: t("new_hint") }),
+      state.view && state.about.is_signed_in && may("own") && button(t("share.open"), () => openSharing(state.view), { picture: "people", look: "quiet" }),
+      state.process?.svg && menu("download", (props) => button(t("download.open"), null, { picture: "download", ...props }), downloads),
+      !state.view && button(t(`language.${other}`), () => setLanguage(other), { picture: "globe", look: "quiet", lang: other }),
+      menu("more", (props) => iconButton("more", t("more"), null, props), more),
+    ),
+  );
+}
+
+function title() {
+  const { view, route } = state;
+  if (!view || route.page === "library" || route.page === "settings") return h("div.title", route.page === "interview" && h("h1.unseen", "BPMN Studio"));
+  const name = may("edit") ? h("button", { type: "button", title: t("details.title"), onclick: editFrontMatter }, view.name) : view.name;
+  return h("div.title", h("h1", name), status(view.phase), view.based_on && h("span.status", t("library.to_be")));
+}
+
+function downloads() {
+  const format = (name) => item(t(`format.${name}`), () => download(name), { note: `.${name}` });
+  const { has_template } = state.about;
+  return [
+    h("p.hint", t(state.view.approval ? "download.final" : "download.draft")),
+    FORMATS.map((group) => [group.map(format), divider()]),
+    may("edit") && item(t("details.open"), editFrontMatter),
+    item(t(has_template ? "download.drop_template" : "download.template"), has_template ? () => useTemplate(null) : () => pickFiles(([file]) => useTemplate(file), { accept: ".docx,.dotx" })),
+    item(t("files.word_template"), () => downloadTemplate("docx")),
+    item(t("files.step_table"), () => downloadTemplate("xlsx")),
+  ];
+}
+
+async function useTemplate(file) {
+  try {
+    await call("use_template", { interview: state.view.id, upload: file && (await upload(file)) });
+    if (file) notify(t("download.template_set", { name: file.name }));
+  } catch (error) {
+    complain(error);
+  }
+}
+
+export function copyInterview(interview, toBe) {
+  return call("duplicate", { interview, to_be: toBe }).then((copy) => go("interview", copy), complain);
+}
+
+function more() {
+  const { view, about } = state;
+  const other = view?.language === "es" ? "en" : "es";
+  return [
+    view && [
+      may("edit") && item(t("details.open"), editFrontMatter),
+      may("edit") && item(t(`continue_in.${other}`), () => act({ kind: "set_language", language: other })),
+      item(t("history.to_be"), () => copyInterview(view.id, true)),
+      item(t("page.trace"), () => go("trace")),
+      divider(),
+    ],
+    item(t("keys.title"), () => openDialog(t("keys.title"), help)),
+    about.is_signed_in && item(t("sign_out"), () => call("sign_out").catch(complain), { note: about.user_name }),
+  ];
+}
+
+function help() {
+  const mark = (name) => [h("dt", h("span.sample", { class: name }, { must_fix: "!", worth_asking: "?" }[name])), h("dd", t(`legend.${name}`))];
+  const key = (name) => [h("dt", h("kbd", t(`keys.${name}_keys`))), h("dd", t(`keys.${name}`))];
+  return h("dl.keys", { tabindex: 0 }, ["assumed", "changed", "lit", "must_fix", "worth_asking"].map(mark), KEYS.map(key));
+}

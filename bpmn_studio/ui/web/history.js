@@ -1,0 +1,106 @@
+// The page on which any two versions are compared, and one is named or restored.
+
+import { button, field, select } from "./controls.js";
+import { openForm } from "./dialogs.js";
+import { h } from "./dom.js";
+import { Fetched } from "./fetched.js";
+import { copyInterview } from "./header.js";
+import { go } from "./routes.js";
+import { may, set, state } from "./state.js";
+import { chooseTurn, chosenTurn, summary, timeline } from "./timeline.js";
+import { request } from "./turns.js";
+import { parseSvg, Viewport } from "./viewport.js";
+import { call } from "./wire.js";
+import { t } from "./words.js";
+
+const SIGNS = { added: "+", removed: "−", changed: "~" };
+const named = new Fetched("named_versions", { keepsOld: true });
+const compared = new Fetched("compare");
+const panes = { before: new Pane(), after: new Pane() };
+let base = {};
+
+/** Opens on what differs, at a size that can be read. */
+function Pane() {
+  this.view = new Viewport({
+    arrange: () => {
+      const { view, side } = this;
+      if (!side.focus || view.scaleToFit() > 0.5) view.fit();
+      else view.centre(side.focus, Math.min(0.7, view.scaleToFit(side.focus) * 0.9));
+    },
+  });
+}
+
+function pane(name, title, side) {
+  const shown = panes[name];
+  const { view } = shown;
+  if (side.svg && shown.side !== side) {
+    shown.side = side;
+    view.show(parseSvg(side.svg));
+    view.isUntouched = true;
+    if (view.width) view.arrange();
+  }
+  view.element.setAttribute("aria-label", title);
+  return h("figure.version", { key: name, class: !side.svg && "empty" }, h("figcaption", title), side.svg ? [view.element, view.buttons()] : h("p.hint", t("history.nothing_drawn")));
+}
+
+export function history() {
+  const { id: interview, turn: latest, based_on } = state.view;
+  const names = new Map(named.get({ interview }, null)?.map(({ number, name }) => [number, name]));
+  const turn = chosenTurn();
+  const against = base.interview === interview ? base.value : "previous";
+  const older = against === "previous" ? Math.max(1, turn - 1) : against === "as_is" ? null : Number(against);
+  const caption = (number) => (number === null ? t("history.as_is") : [t("history.turn", { number }), names.get(number)].filter(Boolean).join(" · "));
+  const numbers = [...new Set([...state.turns.map(({ number }) => number), ...names.keys()])].sort((a, b) => b - a);
+  const described = (number) => {
+    const record = state.turns.find((other) => other.number === number);
+    return record && !names.has(number) ? `${caption(number)} · ${summary(record).slice(0, 50)}` : caption(number);
+  };
+  const options = [["previous", t("history.previous")], ...(based_on ? [["as_is", t("history.as_is")]] : []), ...numbers.map((number) => [String(number), described(number)])];
+  const onchange = ({ target }) => {
+    base = { interview, value: target.value };
+    set();
+  };
+  const shortcuts = names.size > 0 && h("div.row.versions", [...names].map(([number, name]) => button(name, () => chooseTurn(number), { look: "option" })));
+  return h(
+    "div.split",
+    timeline(names, shortcuts),
+    h(
+      "section.comparison",
+      { "aria-label": t("history.comparison") },
+      h(
+        "div.row.comparison-head",
+        h("h2", caption(turn)),
+        field(t("history.compare_with"), select(options, { value: against, onchange })),
+        may("edit") && button(t("history.name"), () => nameVersion(turn, names.get(turn)), { picture: "pencil" }),
+        may("edit") && button(t("history.restore"), () => restore(turn), { picture: "undo", disabled: turn === latest }),
+        button(t("history.to_be"), () => copyInterview(interview, true), { picture: "branch", title: t("history.to_be_hint") }),
+      ),
+      compared.show({ interview, older, newer: turn }, null, ({ before, after, differences }) => [
+        h("div.differences", { tabindex: 0, role: "group", "aria-label": t("history.in_words") }, differences.length ? h("ul.plain", differences.map(difference)) : h("p.hint", t("history.same"))),
+        differences.length > 0 && pane("before", caption(older), before),
+        pane("after", caption(turn), after),
+      ]),
+    ),
+  );
+}
+
+function difference({ kind, text }) {
+  return h("li", { class: kind }, h("span.sign", { "aria-hidden": true }, SIGNS[kind]), text);
+}
+
+function nameVersion(turn, value = "") {
+  openForm({
+    title: t("history.name"),
+    fields: [{ name: "name", label: t("history.version_name"), value, hint: value && t("history.name_hint") }],
+    submit: ({ name }) => call("name_version", { interview: state.view.id, turn, name }).then(() => named.refresh()),
+  });
+}
+
+function restore(turn) {
+  openForm({
+    title: t("history.restore_title", { number: turn }),
+    text: t("history.restore_text"),
+    confirm: t("history.restore"),
+    submit: () => request({ kind: "restore", turn }).then(() => go("interview")),
+  });
+}

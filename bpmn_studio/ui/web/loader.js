@@ -1,0 +1,18 @@
+// Streamlit takes one script for a component. This links our modules in the browser, so that there is no build step.
+
+let started;
+
+function link(name, sources, linked) {
+  if (!linked.has(name)) {
+    const code = sources[name].replace(/from "\.\/([\w-]+\.js)"/g, (_, other) => `from "${link(other, sources, linked)}"`);
+    const file = new Blob([`${code}\n//# sourceURL=bpmn-studio/${name}`], { type: "text/javascript" });
+    linked.set(name, URL.createObjectURL(file));
+  }
+  return linked.get(name);
+}
+
+// The studio lives beside Streamlit's own tree, which is emptied on every change of page.
+export default async function ({ data }) {
+  started ??= import(link("main.js", data.modules, new Map())).then((main) => main.start(data));
+  await started;
+}

@@ -1,0 +1,68 @@
+// Starts the page, and draws it whenever the state changes.
+
+import { keepScroll } from "./chat.js";
+import { say } from "./composer.js";
+import { blank, loading, toast } from "./controls.js";
+import { dialog } from "./dialogs.js";
+import { build, h, patch } from "./dom.js";
+import { enableGestures } from "./gestures.js";
+import { header } from "./header.js";
+import { history } from "./history.js";
+import { library } from "./library.js";
+import { isDark, loadPreferences } from "./preferences.js";
+import { link } from "./routes.js";
+import { settings } from "./settings.js";
+import { drawWith, set, state } from "./state.js";
+import { trace } from "./trace.js";
+import { keepWatching, open, unsentMessages } from "./turns.js";
+import { listen } from "./wire.js";
+import { learn, t } from "./words.js";
+import { shortcuts, workbench } from "./workbench.js";
+
+const PAGES = { interview: workbench, history, trace, library, settings };
+const root = build(h("div", { id: "studio" }));
+
+export function start({ styles, sentences }) {
+  learn(sentences);
+  loadPreferences();
+  document.head.append(build(h("style", styles)));
+  document.body.prepend(root);
+  // On the body, and before Streamlit's own single-key shortcuts hear of it.
+  document.body.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    shortcuts(event);
+  });
+  root.addEventListener("pointerdown", ({ target }) => state.menu && !target.closest(".menu-holder") && set({ menu: null }));
+  enableGestures();
+  drawWith(draw);
+  listen(follow);
+  keepWatching();
+}
+
+function follow({ route, about, created }) {
+  const before = state.route;
+  if (JSON.stringify([route, about]) === JSON.stringify([before, state.about])) return;
+  set({ route, about, created });
+  if (route.page !== before.page) set({ menu: null, dialog: null });
+  if (route.interview !== before.interview) open(route.interview, before.interview === null && before.page !== null && route.interview === created);
+  if (before.page === null) for (const { id, interview, action } of unsentMessages()) say(action, { id, interview: interview ?? route.interview });
+}
+
+function page() {
+  const { route, view, problem } = state;
+  if (route.page === "library" || route.page === "settings") return PAGES[route.page]();
+  const waysOut = h("div.row", link("interview", null, { class: "button primary" }, t("library.new")), link("library", null, { class: "button" }, t("page.library")));
+  if (problem) return blank("alert", t("cannot_open"), h("p", { role: "alert" }, problem), waysOut);
+  if (view || (route.page === "interview" && (!route.interview || route.interview === state.created))) return PAGES[route.page]();
+  return route.interview ? loading() : blank("clock", t("nothing_open"), waysOut);
+}
+
+function draw() {
+  if (!state.about) return;
+  root.className = isDark() ? "bpmn-dark" : "";
+  document.documentElement.lang = state.language;
+  const title = [state.route.page === "interview" ? state.view?.name : t(`page.${state.route.page}`), "BPMN Studio"].filter(Boolean).join(" · ");
+  if (document.title !== title) document.title = title;
+  patch(root, [header(), h("main", { key: state.route.page }, page()), dialog(), toast(), h("p.unseen", { role: "status" }, state.announcement)]);
+  keepScroll();
+}

@@ -1,0 +1,67 @@
+// The other ways to see the process: its steps in words, the plain graph, and the XML.
+
+import { bringIntoView, select } from "./canvas.js";
+import { button, complain, loading, notify } from "./controls.js";
+import { h } from "./dom.js";
+import { Fetched } from "./fetched.js";
+import { set, state } from "./state.js";
+import { Viewport } from "./viewport.js";
+import { t } from "./words.js";
+
+const steps = new Fetched("steps");
+const xml = new Fetched("xml");
+const graph = new Fetched("graph");
+const graphView = new Viewport();
+let graphOf = null;
+
+const ofInterview = () => ({ interview: state.view.id });
+
+export function stepsTab() {
+  const row = ({ id, sentence }) => {
+    const { number, label, role, origin } = state.process.elements[id];
+    const choose = () => {
+      select([id]);
+      bringIntoView([id]);
+    };
+    return h(
+      "tr",
+      { key: id, class: state.selection.includes(id) && "chosen" },
+      h("td.number", number),
+      h("th", { scope: "row" }, button(label || "—", choose, { look: "link" })),
+      h("td", role ?? "—"),
+      h("td", sentence),
+      h("td", h("span.status", { class: origin }, t(`origin.${origin}`))),
+    );
+  };
+  const heads = ["number", "step", "role", "words", "origin"].map((name) => h("th", { scope: "col" }, t(`steps.${name}`)));
+  const table = (rows) => h("table", h("thead", h("tr", heads)), h("tbody", rows.filter(({ id }) => state.process.elements[id]).map(row)));
+  return h("div.table-holder.sheet-of-text", { tabindex: 0 }, steps.show(ofInterview(), state.process.hash, table));
+}
+
+export function xmlTab() {
+  const copy = (text) => navigator.clipboard.writeText(text).then(() => notify(t("copied")), complain);
+  return xml.show(ofInterview(), [state.process.hash, state.view.phase], (text) => [
+    h("pre.sheet-of-text", { tabindex: 0 }, text),
+    navigator.clipboard && h("div.corner", button(t("copy"), () => copy(text), { picture: "copy" })),
+  ]);
+}
+
+/** Streamlit draws the graph with Graphviz, out of sight. We show a copy, which can be panned and zoomed. */
+export function graphTab() {
+  return graph.show(ofInterview(), state.process.hash, ({ key }) => {
+    if (graphOf !== key) {
+      const drawn = document.querySelector(`.st-key-${key} svg[viewBox]:has(.node)`);
+      if (!drawn) {
+        setTimeout(set, 80);
+        return loading();
+      }
+      graphOf = key;
+      graphView.show(drawn.cloneNode(true));
+      graphView.svg.removeAttribute("style");
+      graphView.isUntouched = true;
+      if (graphView.width) graphView.fit();
+    }
+    graphView.element.setAttribute("aria-label", t("tab.graph"));
+    return h("div.graph", graphView.element, graphView.buttons());
+  });
+}

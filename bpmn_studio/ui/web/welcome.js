@@ -1,0 +1,34 @@
+// What stands where the diagram will be.
+
+import { chooseFiles, focusComposer, say } from "./composer.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { downloadTemplate } from "./files.js";
+import { icon } from "./icons.js";
+import { may, state } from "./state.js";
+import { isBusy } from "./turns.js";
+import { t } from "./words.js";
+
+const EXAMPLES = { invoice: "file", checkout: "cart", appointment: "calendar", onboarding: "people" };
+
+function example([name, picture]) {
+  const onclick = () => {
+    if (!isBusy()) say({ kind: "say", text: t(`example.${name}.text`) });
+    focusComposer();
+  };
+  return h("button.example", { type: "button", onclick }, icon(picture), h("strong", t(`example.${name}.title`)), h("span", t(`example.${name}.note`)));
+}
+
+export function welcome() {
+  if (!may("edit") || state.view?.question) return h("div.welcome", h("div.blank", icon("tidy"), h("h2", t("start.soon"))));
+  return h(
+    "div.welcome",
+    h("h2", t("start.title")),
+    h("p.lead", t("start.text")),
+    h("h3", t("start.examples")),
+    h("div.examples", Object.entries(EXAMPLES).map(example)),
+    h("h3", t("start.existing")),
+    h("button.drop", { type: "button", onclick: chooseFiles }, icon("upload"), h("strong", t("start.drop")), h("span", t("start.kinds"))),
+    button(t("files.step_table"), () => downloadTemplate("xlsx"), { look: "link" }),
+  );
+}

@@ -1,0 +1,48 @@
+// Calls to the server. Streamlit may merge or drop messages, so each one carries every call that still has no answer.
+
+import { state } from "./state.js";
+
+const RESEND_MS = 5000;
+const waiting = new Map();
+let resend;
+
+export class Refusal extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function newId() {
+  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export function call(name, values = {}) {
+  return new Promise((resolve, reject) => {
+    const id = newId();
+    waiting.set(id, { message: { id, name, values, language: state.language }, resolve, reject });
+    send();
+  });
+}
+
+function send() {
+  clearTimeout(resend);
+  if (!waiting.size) return;
+  window.studioSocket?.send([...waiting.values()].map((entry) => entry.message));
+  resend = setTimeout(send, RESEND_MS);
+}
+
+export function listen(onNews) {
+  const receive = () => {
+    const { replies, ...news } = window.studioSocket.data;
+    onNews(news);
+    for (const [id, reply] of Object.entries(replies)) {
+      const entry = waiting.get(id);
+      waiting.delete(id);
+      if (reply.error) entry?.reject(new Refusal(reply.error));
+      else entry?.resolve(reply.value);
+    }
+  };
+  window.addEventListener("studio-socket", receive);
+  if (window.studioSocket) receive();
+}

@@ -1,0 +1,53 @@
+"""Answers the browser's calls. It repeats a call until it has the answer, so each one is run only once."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, validate_call
+from pydantic_core import to_jsonable_python
+
+from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.language import Language
+from bpmn_studio.base.logs import log_failure
+from bpmn_studio.ui.calls import files, history, interview, library, process, settings
+from bpmn_studio.ui.visit import Json, Visit
+
+_CALLS: dict[str, Callable[..., Any]] = {
+    function.__name__: validate_call(function, config=ConfigDict(arbitrary_types_allowed=True))
+    for module in (files, history, interview, library, process, settings)
+    for function in module.CALLS
+}
+
+
+class _Call(BaseModel):
+    id: str
+    name: str
+    values: Json
+    language: Language
+
+
+_BATCH = TypeAdapter(list[_Call])
+
+
+def answer(visit: Visit, batch: object) -> dict[str, Json]:
+    """A batch holds every call that is unanswered, so the answers to all others have arrived, and can go."""
+    if batch is not None:
+        calls = _BATCH.validate_python(batch)
+        visit.replies = {call.id: visit.replies[call.id] for call in calls if call.id in visit.replies}
+        for call in calls:
+            if call.id not in visit.replies:
+                visit.replies[call.id] = _run(visit, call)
+    return visit.replies
+
+
+def _run(visit: Visit, call: _Call) -> Json:
+    visit.language = call.language
+    try:
+        return {"value": to_jsonable_python(_CALLS[call.name](visit, **call.values))}
+    except StudioError as error:
+        return {"error": visit.refusal(error)}
+    except Exception as error:
+        log_failure("call_failed", error, call=call.name if call.name in _CALLS else None)
+        is_bad_input = isinstance(error, ValidationError) and error.title == call.name
+        sentence = "ui.bad_input" if is_bad_input else "interview.internal"
+        return {"error": visit.refusal(StudioError(ErrorCode.INTERNAL, sentence))}
