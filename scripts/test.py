@@ -6,7 +6,7 @@ import sys
 
 from environment import PYTHON, ROOT, prepare, run
 
-_HAS_POSTGRES = "from tests.storage.postgres import find_binaries; raise SystemExit(not find_binaries())"
+_HAS_POSTGRES = "from benchmarks.postgres_server import find_programs; raise SystemExit(not find_programs())"
 
 
 def missing_browser() -> str | None:
@@ -29,7 +29,7 @@ def missing_npm_packages() -> str | None:
 def missing_postgres() -> str | None:
     if run(PYTHON, "-c", _HAS_POSTGRES) == 0:
         return None
-    return "PostgreSQL's server programs (initdb, postgres) on the PATH: https://www.postgresql.org/download/"
+    return "PostgreSQL's server programs (initdb, pg_ctl) on the PATH: https://www.postgresql.org/download/"
 
 
 if __name__ == "__main__":
