@@ -1,19 +1,22 @@
 """Which analyst listens in a tab. A key that is typed on the page lives only here, in memory."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import streamlit as st
 from streamlit.errors import StreamlitSecretNotFoundError
 
-from bpmn_studio.analyst.choice import choose_analyst, chosen_provider
+from bpmn_studio.analyst.choice import choose_analyst, chosen_provider, embedded_analyst
 from bpmn_studio.analyst.llm.analyst import LlmAnalyst
 from bpmn_studio.analyst.llm.providers import PROVIDERS
 from bpmn_studio.analyst.protocol import Analyst, Reading, Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
-from bpmn_studio.base.language import LANGUAGES
+from bpmn_studio.base.language import LANGUAGES, Language
 from bpmn_studio.base.settings import Provider, load_settings
-from bpmn_studio.locales.catalogue import explain
+from bpmn_studio.locales.catalogue import explain, say
+from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.ui.identity import is_shared_server
 
 
@@ -59,9 +62,25 @@ def configured_listener() -> Listener:
     try:
         settings = load_settings()
         provider = chosen_provider(settings, _secrets())
-        return Listener(provider, choose_analyst(settings, _secrets()))
+        analyst = choose_analyst(settings, _secrets())
     except StudioError as error:
         return Listener(provider, _Misconfigured(error))
+    if provider == "embedded":
+        _warm_up()
+    return Listener(provider, analyst)
+
+
+def read_sample(analyst: Analyst, language: Language) -> None:
+    analyst.read(Request(say("ui.settings.sample", language), language, ProcessArtifact()))
+
+
+@cache
+def _warm_up() -> None:
+    """The model loads while the user is still typing. If it cannot, their first message says why."""
+    loader = ThreadPoolExecutor(1)
+    for language in LANGUAGES:
+        loader.submit(read_sample, embedded_analyst(), language)
+    loader.shutdown(wait=False)
 
 
 def typed_listener(current: Listener, provider: Provider, model: str, address: str, key: str) -> Listener:

@@ -4,13 +4,12 @@ import streamlit as st
 
 from bpmn_studio.analyst.llm.analyst import LlmAnalyst
 from bpmn_studio.analyst.llm.providers import PROVIDERS
-from bpmn_studio.analyst.protocol import Analyst, Request
+from bpmn_studio.analyst.protocol import Analyst
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.settings import Provider
 from bpmn_studio.locales.catalogue import say
-from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.ui import jobs
-from bpmn_studio.ui.analysts import typed_listener
+from bpmn_studio.ui.analysts import read_sample, typed_listener
 from bpmn_studio.ui.visit import Json, Visit
 
 
@@ -42,7 +41,7 @@ def try_analyst(
 def _try(analyst: Analyst, language: Language) -> str:
     if isinstance(analyst, LlmAnalyst):
         return analyst.test_connection(language)
-    analyst.read(Request(say("ui.settings.sample", language), language, ProcessArtifact()))
+    read_sample(analyst, language)
     return say("ui.settings.embedded_works", language)
 
 

@@ -8,8 +8,8 @@ import { look } from "./turns.js";
 import { around, parseSvg, Viewport } from "./viewport.js";
 import { nameOf, t } from "./words.js";
 
-const READABLE = 0.72;
-const FITS_WHOLE = 0.56;
+const READABLE = 0.85;
+const FITS_WHOLE = 0.62;
 
 export const viewport = new Viewport({ arrange, moved: () => bearings.follow() });
 export const bearings = new Bearings(viewport);

@@ -130,6 +130,8 @@ export function composer() {
     write(isJustCreated ? input.value : (recall(`draft.${interview}`, "sessionStorage") ?? ""));
     draftOf = interview;
   }
+  if (state.rescued) write([input.value, state.rescued].filter(Boolean).join("\n"));
+  state.rescued = "";
   input.placeholder = t(state.view?.question ? "chat.answer_hint" : state.process?.step_count ? "chat.more_hint" : "chat.first_hint");
   input.setAttribute("aria-label", t("chat.message"));
   const { takes_pictures, takes_speech } = state.about.analyst;

@@ -87,7 +87,7 @@ function more() {
 }
 
 function help() {
-  const mark = (name) => [h("dt", h("span.sample", { class: name }, { must_fix: "!", worth_asking: "?" }[name])), h("dd", t(`legend.${name}`))];
+  const mark = (name) => [h("dt", h("span.sample", { class: name }, { must_fix: "×", worth_asking: "!" }[name])), h("dd", t(`legend.${name}`))];
   const key = (name) => [h("dt", h("kbd", t(`keys.${name}_keys`))), h("dd", t(`keys.${name}`))];
   return h("dl.keys", { tabindex: 0 }, ["assumed", "changed", "lit", "must_fix", "worth_asking"].map(mark), KEYS.map(key));
 }

@@ -16,18 +16,18 @@ import { t } from "./words.js";
 const SIGNS = { added: "+", removed: "−", changed: "~" };
 const named = new Fetched("named_versions", { keepsOld: true });
 const compared = new Fetched("compare");
-const panes = { before: new Pane(), after: new Pane() };
+const panes = { before: newPane(), after: newPane() };
 let base = {};
 
 /** Opens on what differs, at a size that can be read. */
-function Pane() {
-  this.view = new Viewport({
-    arrange: () => {
-      const { view, side } = this;
-      if (!side.focus || view.scaleToFit() > 0.5) view.fit();
-      else view.centre(side.focus, Math.min(0.7, view.scaleToFit(side.focus) * 0.9));
-    },
-  });
+function newPane() {
+  const arrange = () => {
+    const { view, side } = shown;
+    if (!side.focus || view.scaleToFit() > 0.6) view.fit();
+    else view.centre(side.focus, Math.max(view.scaleToFit(), Math.min(0.8, view.scaleToFit(side.focus) * 0.9)));
+  };
+  const shown = { view: new Viewport({ arrange }), side: null };
+  return shown;
 }
 
 function pane(name, title, side) {

@@ -10,11 +10,11 @@ import { header } from "./header.js";
 import { history } from "./history.js";
 import { library } from "./library.js";
 import { isDark, loadPreferences } from "./preferences.js";
-import { link } from "./routes.js";
+import { arrive, link } from "./routes.js";
 import { settings } from "./settings.js";
 import { drawWith, set, state } from "./state.js";
 import { trace } from "./trace.js";
-import { keepWatching, open, unsentMessages } from "./turns.js";
+import { keepWatching, unsentMessages } from "./turns.js";
 import { listen } from "./wire.js";
 import { learn, t } from "./words.js";
 import { shortcuts, workbench } from "./workbench.js";
@@ -39,13 +39,11 @@ export function start({ styles, sentences }) {
   keepWatching();
 }
 
-function follow({ route, about, created }) {
-  const before = state.route;
-  if (JSON.stringify([route, about]) === JSON.stringify([before, state.about])) return;
-  set({ route, about, created });
-  if (route.page !== before.page) set({ menu: null, dialog: null });
-  if (route.interview !== before.interview) open(route.interview, before.interview === null && before.page !== null && route.interview === created);
-  if (before.page === null) for (const { id, interview, action } of unsentMessages()) say(action, { id, interview: interview ?? route.interview });
+function follow({ route, about, created }, isOvertaken) {
+  const isFirst = !state.about;
+  if (JSON.stringify(about) !== JSON.stringify(state.about)) set({ about });
+  if (!isOvertaken) arrive(route, created);
+  if (isFirst) for (const { id, interview, action } of unsentMessages()) say(action, { id, interview: interview ?? route.interview });
 }
 
 function page() {

@@ -7,6 +7,7 @@ export const state = {
   about: null,
   created: null,
   outbox: [],
+  rescued: "",
   menu: null,
   dialog: null,
   toast: null,

@@ -11,10 +11,17 @@ import { t } from "./words.js";
 const steps = new Fetched("steps");
 const xml = new Fetched("xml");
 const graph = new Fetched("graph");
-const graphView = new Viewport();
+const graphView = new Viewport({ arrange: openGraph });
 let graphOf = null;
 
 const ofInterview = () => ({ interview: state.view.id });
+
+/** A long graph opens at its start, large enough to read. */
+function openGraph() {
+  const { box, width } = graphView;
+  const scale = Math.max(0.9, graphView.scaleToFit());
+  graphView.centre({ ...box, width: Math.min(box.width, width / scale - 24) }, scale);
+}
 
 export function stepsTab() {
   const row = ({ id, sentence }) => {
@@ -59,7 +66,7 @@ export function graphTab() {
       graphView.show(drawn.cloneNode(true));
       graphView.svg.removeAttribute("style");
       graphView.isUntouched = true;
-      if (graphView.width) graphView.fit();
+      if (graphView.width) openGraph();
     }
     graphView.element.setAttribute("aria-label", t("tab.graph"));
     return h("div.graph", graphView.element, graphView.buttons());

@@ -66,7 +66,11 @@ async function sendAll() {
 }
 
 async function send(entry) {
-  const seen = state.view?.id === entry.interview ? state.view.turn : null;
+  const view = state.view?.id === entry.interview ? state.view : null;
+  const seen = view?.turn ?? null;
+  // The server keeps one unfinished action, so a click would replace a message that is waiting for its retry.
+  const { action: left, in_transcript } = view?.unfinished ?? {};
+  if (left?.text && !in_transcript && !view.is_busy && entry.action.kind !== "say") set({ rescued: left.text });
   let reply;
   do {
     const { id, interview, action } = entry;

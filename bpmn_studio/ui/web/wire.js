@@ -4,7 +4,8 @@ import { state } from "./state.js";
 
 const RESEND_MS = 5000;
 const waiting = new Map();
-let resend;
+let sending;
+let page;
 
 export class Refusal extends Error {
   constructor({ code, message }) {
@@ -21,21 +22,27 @@ export function call(name, values = {}) {
   return new Promise((resolve, reject) => {
     const id = newId();
     waiting.set(id, { message: { id, name, values, language: state.language }, resolve, reject });
-    send();
+    sendIn(0);
   });
 }
 
-function send() {
-  clearTimeout(resend);
-  if (!waiting.size) return;
-  window.studioSocket?.send([...waiting.values()].map((entry) => entry.message));
-  resend = setTimeout(send, RESEND_MS);
+function sendIn(delay) {
+  clearTimeout(sending);
+  sending = setTimeout(() => {
+    if (!waiting.size) return;
+    window.studioSocket?.send([...waiting.values()].map((entry) => entry.message));
+    sendIn(RESEND_MS);
+  }, delay);
 }
 
+/** `onNews` also hears whether the route in the news is about to be overtaken. */
 export function listen(onNews) {
   const receive = () => {
     const { replies, ...news } = window.studioSocket.data;
-    onNews(news);
+    // Each page has a socket of its own, and what was sent to the last one is lost.
+    if (news.route.page !== page) sendIn(0);
+    page = news.route.page;
+    onNews(news, [...waiting.values()].some(({ message }) => message.name === "go" && !replies[message.id]));
     for (const [id, reply] of Object.entries(replies)) {
       const entry = waiting.get(id);
       waiting.delete(id);
