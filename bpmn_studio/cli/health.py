@@ -5,9 +5,8 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 
-from bpmn_studio.analyst.choice import choose_analyst
-from bpmn_studio.analyst.embedded.analyst import EmbeddedAnalyst
-from bpmn_studio.analyst.protocol import Analyst, Reading, Request
+from bpmn_studio.analyst.choice import embedded_analyst, language_model
+from bpmn_studio.analyst.protocol import Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.settings import Settings
@@ -34,6 +33,9 @@ def examine(settings: Settings, language: Language, rebuild_catalogue: bool) -> 
             yield subject, True, check()
         except StudioError as error:
             yield subject, False, explain(error, language)
+        except Exception as error:
+            # A broken installation fails in ways that nobody listed, and that is when `doctor` is run.
+            yield subject, False, f"{type(error).__name__}: {error}"
 
 
 def _folder(settings: Settings, language: Language) -> str:
@@ -81,19 +83,13 @@ def _damaged(store: Store, attempt: Callable[[Store, str], object], interviews: 
     return damaged
 
 
-def _read_test_sentence(analyst: Analyst, language: Language) -> Reading:
-    return analyst.read(Request(say("storage.doctor.test_sentence", language), language, ProcessArtifact()))
-
-
 def _model(language: Language) -> str:
-    if not _read_test_sentence(EmbeddedAnalyst(), language).edits:
+    request = Request(say("storage.doctor.test_sentence", language), language, ProcessArtifact())
+    if not embedded_analyst().read(request).edits:
         raise StudioError(ErrorCode.MODEL_MISSING, "storage.doctor.model_misread")
     return say("storage.doctor.model_fine", language)
 
 
 def _provider(settings: Settings, language: Language) -> str:
-    analyst = choose_analyst(settings)
-    if analyst.destination is None:
-        return say("storage.doctor.no_provider", language)
-    _read_test_sentence(analyst, language)
-    return say("storage.doctor.provider_fine", language, name=analyst.name, destination=analyst.destination)
+    analyst = language_model(settings)
+    return analyst.test_connection(language) if analyst else say("storage.doctor.no_provider", language)

@@ -8,8 +8,8 @@ import threading
 from collections import OrderedDict
 from typing import Any
 
-from bpmn_studio.base.errors import ErrorCode, StudioError
-from bpmn_studio.process.artifact import FORMAT_VERSION, ProcessArtifact
+from bpmn_studio.formats.artifact_json import migrated
+from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.storage.blobs import hash_of, read_blobs, to_json, write_blobs
 from bpmn_studio.storage.database import Database, Session
 
@@ -69,9 +69,7 @@ class Artifacts:
         if artifact is None:
             with self._database.session() as session:
                 fields = _join(artifact_hash, read_parts(session, self._database.name, interview_id, artifact_hash))
-            if fields["format_version"] > FORMAT_VERSION:
-                raise StudioError(ErrorCode.NEWER_FORMAT, "storage.newer", database=self._database.name)
-            artifact = ProcessArtifact.model_validate(fields)
+            artifact = ProcessArtifact.model_validate(migrated(fields, self._database.name))
         self._remember((interview_id, artifact_hash), artifact)
         return artifact
 

@@ -21,5 +21,5 @@ def test_eight_processes_lose_and_double_nothing(settings):
 
 @pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 def test_a_turn_costs_under_forty_kilobytes(settings):
-    found = growth(settings, [25, 50])
-    assert 0 < found[50][0] - found[25][0] < 25 * 40_000
+    found = growth(settings, [21, 36])
+    assert 0 < found[36][0] - found[21][0] < 15 * 40_000

@@ -6,6 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from benchmarks.postgres_server import free_port
 from bpmn_studio.base.settings import load_settings
 from bpmn_studio.cli import upkeep
 from bpmn_studio.storage.access import Access
@@ -161,3 +162,10 @@ def test_doctor_goes_on_after_a_failure(file, monkeypatch):
     result = run("doctor")
     assert result.exit_code == 1
     assert [line.split()[0] for line in result.stdout.splitlines()][:2] == ["FAILED", "FAILED"]
+
+
+def test_doctor_tries_the_provider(monkeypatch):
+    assert "ok     Provider: none is set" in run("doctor").stdout
+    monkeypatch.setenv("OPENAI_API_KEY", "not a real key")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{free_port()}/v1")
+    assert "FAILED Provider" in run("doctor").stdout
