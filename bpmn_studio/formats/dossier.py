@@ -1,9 +1,11 @@
 """What the reports say about a process besides the artifact."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from bpmn_studio.base.language import Language
+from bpmn_studio.diagram.overlay import Overlay, assumed_ids
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.nodes import Text, Value
 
@@ -38,3 +40,7 @@ class Dossier:
     transcript: list[Utterance] = field(default_factory=list)
     as_is: ProcessArtifact | None = None
     docx_template: bytes | None = None
+
+    def overlay(self, artifact: ProcessArtifact, numbers: Mapping[str, int] | None = None) -> Overlay:
+        """What was only assumed is drawn as such until the process is approved."""
+        return Overlay(assumed=frozenset() if self.approval else assumed_ids(artifact), numbers=numbers or {})

@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(r"(?:page|p[áa]g(?:ina|\.)) \d+(?: (?:of|de|/) \d+)?|
 _CLOCK = re.compile(r"[\[(](?:(\d{1,2}):)?(\d{1,2}):(\d\d)[\])] *|(\d{1,2}):(\d\d):(\d\d) +")
 _YAML = re.compile(r"\A---\n((?:[\w ]+:.*\n|[ -].*\n){1,40}?)---\n")
 _INLINE = (
-    (re.compile(r"!\[[^\]\n]{0,300}\]\([^)\n]*\)"), ""),
+    (re.compile(r"!\[[^\]\n]{0,300}\](?:\([^)\n]{0,2000}\)|\[[^\]\n]{0,80}\])|^\[[^\]\n]{1,80}\]: \S+$"), ""),
     (re.compile(r"(?<!\\)\[([^\]\n]{1,300})\]\([^)\n]{0,2000}\)"), r"\1"),
     (re.compile(r"<br ?/?>", re.I), "\n"),
     (re.compile(r"</?(?:b|i|u|em|strong|p|div|span|a|img|sub|sup)(?: [^>]{0,300})?>", re.I), ""),

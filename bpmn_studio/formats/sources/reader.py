@@ -1,5 +1,7 @@
 """The one door for files: tells what a file is, and reads it."""
 
+import re
+
 from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode
 from bpmn_studio.base.language import Language
@@ -28,6 +30,7 @@ ACCEPTED_EXTENSIONS = (
     # These are let in only to be told how to get something readable out of them.
     *("bpm", "vsdx", "xpdl", "doc", "xls"),
 )
+_EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]{1,12};base64,[A-Za-z0-9+/=]*")
 
 
 def read_source(name: str, data: bytes, language: Language) -> Document | Model:
@@ -66,9 +69,9 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if kind == "json":
         return Model(read_json(data, name))
     check_size(name, "lines", text.count("\n"), refusals.LINES)
-    # Most of a transcript is timings, and most of a Markdown export its picture.
-    words = len(text) // 4 if kind == "captions" else sum(len(x) for x in text.split("\n") if "](data:" not in x[:400])
-    check_size(name, "characters", words, refusals.CHARACTERS)
+    text = _EMBEDDED_PICTURE.sub("data:", text)
+    # Most of a transcript is timings.
+    check_size(name, "characters", len(text) // (3 if kind == "captions" else 1), refusals.CHARACTERS)
     if kind == "captions":
         return _read_blocks(read_captions(text), name, language, [])
     if kind == "table":

@@ -19,10 +19,17 @@ _KIND_OF_TASK = {task: kind for kind, task in TASK_KINDS.items()}
 
 
 def step_rows(artifact: ProcessArtifact, language: Language) -> list[dict[str, str]]:
-    """Each row by its headings. Columns that would be empty throughout are left out."""
-    rows = list(StepTable(artifact, language).rows().values())
+    """Each row by its headings."""
+    header, *rows = with_header(StepTable(artifact, language))
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def with_header(table: "StepTable") -> list[list[str]]:
+    """Columns that would be empty throughout are left out."""
+    rows = list(table.rows().values())
     columns = [*ALWAYS, *(column for column in WHERE_USED if any(row[column] for row in rows))]
-    return [{word("column", column, language): row[column] for column in columns} for row in rows]
+    header = [word("column", column, table.language) for column in columns]
+    return [header, *([row[column] for column in columns] for row in rows)]
 
 
 def kind_of(flow: Flow, node: n.BPMNNode) -> str:
