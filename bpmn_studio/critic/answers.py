@@ -113,7 +113,9 @@ def _before(narrator: Narrator, node_id: str) -> str:
     sources = [edge.source_id for edge in routes.ins[node_id]]
     cases = [names.when(e.id) for e in routes.ins[node_id] if routes.is_choice(e.source_id) and e.condition]
     cases += [names.when(source) for source in sources if isinstance(routes.nodes[source], BoundaryEventNode)]
-    steps = [routes.predecessors(n)[0] if isinstance(routes.nodes[n], BoundaryEventNode) else n for n in earlier]
+    steps = [
+        s for n in earlier for s in (routes.predecessors(n) if isinstance(routes.nodes[n], BoundaryEventNode) else [n])
+    ]
     previous = names.all_of(steps, alternatives=not any(map(routes.awaits, sources)))
     sentence = narrator.say("answer.before", step=names.of(node_id), previous=previous)
     return f"{sentence}, {names.join(cases, alternatives=True)}." if cases else f"{sentence}."

@@ -13,7 +13,7 @@ from bpmn_studio.locales.catalogue import say, sentences
 RESULTS = 3
 SATURATION, LENGTH_PENALTY = 1.2, 0.5
 STEM_LETTERS = 6
-TITLE_WEIGHT, KEYWORD_WEIGHT = 4, 2
+TITLE_WEIGHT, KEYWORD_WEIGHT, EXACT_TITLE_BONUS = 4, 2, 2
 # A passage is good if it has this share of the question's weight, and scores this share of the best one's score.
 LEAST_COVERAGE, LEAST_SHARE_OF_BEST = 0.4, 0.6
 
@@ -35,6 +35,7 @@ class _Entry:
     passage: Passage
     terms: Counter[str]
     topics: frozenset[str]
+    title: frozenset[str] = frozenset()
 
 
 def search(query: str, language: Language, extra: Sequence[Passage] = ()) -> list[Passage]:
@@ -53,6 +54,7 @@ def search(query: str, language: Language, extra: Sequence[Passage] = ()) -> lis
         if asked & entry.topics and sum(map(weights.__getitem__, shared)) >= LEAST_COVERAGE * sum(weights.values()):
             damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * entry.terms.total() / usual_length)
             score = sum(weights[t] * entry.terms[t] * (SATURATION + 1) / (entry.terms[t] + damping) for t in shared)
+            score *= EXACT_TITLE_BONUS if asked == entry.title else 1
             found.append(replace(entry.passage, score=round(score, 3)))
     found.sort(key=lambda passage: -passage.score)
     return [passage for passage in found[:RESULTS] if passage.score >= LEAST_SHARE_OF_BEST * found[0].score]
@@ -75,5 +77,5 @@ def _guide(language: Language) -> list[_Entry]:
             keywords = {term for each in LANGUAGES for term in _terms(say(f"{topic}.keywords", each))}
             terms = Counter([*_terms(title) * TITLE_WEIGHT, *[*keywords] * KEYWORD_WEIGHT, *_terms(text)])
             passage = Passage(say("guide.name", language), title, text)
-            entries.append(_Entry(passage, terms, frozenset(keywords).union(_terms(title))))
+            entries.append(_Entry(passage, terms, frozenset(keywords).union(_terms(title)), frozenset(_terms(title))))
     return entries

@@ -143,19 +143,12 @@ class Names:
             node = self.routes.nodes[each]
             if isinstance(node, ActivityNode) and node.role and node.role.strip():
                 return one_line(node.role)
-        node = self.routes.nodes[node_id]
-        return self._holders.get(node.lane_id) or self._holders.get(node.process_id or self.routes.main_process)
+        return self._callers.get(self.routes.nodes[node_id].process_id or self.routes.main_process)
 
     @cached_property
-    def _holders(self) -> dict[str | None, str]:
-        """Who stands for each imported lane and process. Ours are drawn from the roles, and say nothing new."""
-        artifact = self.routes.artifact
-        named: list[tuple[str | None, str | None]] = [
-            *((n.called_element, n.role) for n in artifact.nodes if isinstance(n, CallActivityNode)),
-            *((p.process_id, p.name) for p in artifact.pools if p.origin == "imported" and not p.is_hidden),
-            *((lane.id, lane.name) for lane in artifact.lanes if lane.origin == "imported"),
-        ]
-        return {key: one_line(name) for key, name in named if key and name and name.strip()}
+    def _callers(self) -> dict[str | None, str]:
+        calls = (node for node in self.routes.nodes.values() if isinstance(node, CallActivityNode))
+        return {call.called_element: one_line(call.role) for call in calls if call.role and call.role.strip()}
 
     def doer(self, node_id: str) -> str | None:
         is_automatic = isinstance(self.routes.nodes[node_id], AUTOMATIC_TASKS)

@@ -9,11 +9,14 @@ from bpmn_studio.critic.soundness.search import BUDGET, OverBudgetError
 from bpmn_studio.critic.soundness.verdict import find_fault
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.compiler import apply_edits
+from bpmn_studio.process.integrity import integrity_faults
 from bpmn_studio.process.questions import Option
 
 
 def remedies(artifact: ProcessArtifact, fault: Fault, candidates: Sequence[Option]) -> list[Option]:
     """Those that leave the process sound or, if none does, those that leave its faults elsewhere."""
+    if any(fault.kind == "duplicate_id" for fault in integrity_faults(artifact)):
+        return []
     cures, improvements = [], []
     for candidate in candidates:
         try:

@@ -76,29 +76,33 @@ class _Player:
                     queue.append(earlier)
         return distance
 
-    def _route(self, origins: list[str]) -> str | None:
-        """The origin with the shortest way to the earliest branch still to be taken, if any can be reached."""
+    def _route(self, origins: list[str], loop: set[str] | None = None) -> str | None:
+        """The origin nearest to the earliest branch still to be taken, or to the earliest that stays in `loop`."""
         via = {origin: origin for origin in origins}
         queue, goals = deque(via), []
         while queue:
             node = queue.popleft()
             ways = self._ways(node)
-            if node in self.order and (node in self.untaken or not self.untaken.isdisjoint(ways)):
+            fresh = [target for way, target in {**ways, node: node}.items() if way in self.untaken]
+            stays = loop is None or not loop.isdisjoint([*fresh, *self.routes.ancestors(node)])
+            if fresh and stays and node in self.order:
                 goals.append(node)
             for other in (*ways.values(), *(self.routes.entries(node) if node in self.scopes else ())):
                 if other not in via:
                     via[other] = via[node]
                     queue.append(other)
-        return via[min(goals, key=self.order.__getitem__)] if goals else None
+        goal = min(goals, key=self.order.__getitem__, default=None)
+        return via[goal] if goal else None
 
     def _pick(self, node_id: str | None, ways: dict[str, str]) -> str:
         fresh = [way for way in ways if way in self.untaken]
-        if len(fresh) > 1 and node_id:
-            # A way that comes round again loses nothing. After it, the usual way before the exceptions.
-            behind = self.routes.reach([node_id], backwards=True)
-            return max(fresh, key=lambda w: (ways[w] in behind, w != ways[w], self.to_end.get(ways[w], 0)))
+        behind = self.routes.reach([node_id], backwards=True) if node_id else set()
+        returning = {way: target for way, target in ways.items() if target in behind}
+        # A way that comes round again loses nothing, so a loop is left last.
+        if self.untaken.isdisjoint(returning) and (onwards := self._route(list(returning.values()), behind)):
+            return next(way for way, target in returning.items() if target == onwards)
         if fresh:
-            return fresh[0]
+            return max(fresh, key=lambda way: (way in returning, way != ways[way], self.to_end.get(ways[way], 0)))
         if onwards := self._route(list(ways.values())):
             return next(way for way, target in ways.items() if target == onwards)
         return min(ways, key=lambda way: (way == ways[way], self.to_end.get(ways[way], len(self.routes.nodes))))
@@ -135,7 +139,7 @@ class _Player:
         stop = self._play(node_id) if node_id in self.scopes else None
         if caught := [event.id for event in events if stop and event.event_type == stop.event_type]:
             return [(caught[0], None)]
-        errands = [event.id for event in events if not event.cancel_activity and event.id in self.untaken]
+        errands = [event.id for event in events if not event.cancel_activity and self._leads_to_news(event.id)]
         ways = {way: to for way, to in self._ways(node_id).items() if way not in routes.errands or way != to}
         outs = {edge.id: edge for edge in routes.outs[node_id]}
         picked = self._pick(node_id, ways) if len(ways) > 1 and self._is_fork(node_id) else None
@@ -145,6 +149,10 @@ class _Player:
         if picked and routes.is_choice(node_id):
             chosen = self._with_company(node_id, outs[picked])
         return [*((event, None) for event in errands), *((edge.target_id, edge) for edge in chosen)]
+
+    def _leads_to_news(self, event_id: str) -> bool:
+        ahead = self.routes.reach([event_id]) & self.routes.errands
+        return event_id in self.untaken or any(not self.untaken.isdisjoint(self._ways(node)) for node in ahead)
 
     def _with_company(self, node_id: str, picked: BPMNEdge) -> list[BPMNEdge]:
         """An inclusive split can take all of its branches at once, but for its default."""

@@ -40,7 +40,7 @@ def _is_decided_on(survey: Survey, step_id: str) -> bool:
     todo, seen = [(step_id, 0)], {step_id}
     while todo:
         node_id, steps = todo.pop()
-        if routes.is_choice(node_id):
+        if routes.is_choice(node_id) or any(edge.condition for edge in routes.outs[node_id]):
             return True
         onwards = [edge.target_id for edge in routes.outs[node_id]] or routes.ancestors(node_id)[:1]
         for other in set(onwards) - seen:

@@ -17,7 +17,8 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
         earlier = [] if isinstance(routes.nodes[head], BoundaryEventNode) else last_steps.get(routes.scope_of(head), [])
         choices = [words.option("after", Connect(source=s, target=head), other=names.of(s)) for s in earlier[-3:]]
         if not any(isinstance(routes.nodes[node], AnyGatewayNode) for node in part):
-            own = [node for node in part if node == head or not isinstance(routes.nodes[node], BoundaryEventNode)]
+            # Boundary events go with their step, and an end with the last thing that leads to it.
+            own = [n for n in part if n == head or not isinstance(routes.nodes[n], BoundaryEventNode | EndEventNode)]
             choices.append(words.option("remove", *(Remove(target=node) for node in own)))
         yield words.finding(choices)
     fault = survey.fault

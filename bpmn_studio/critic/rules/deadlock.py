@@ -1,4 +1,4 @@
-"""The process can wait for ever for work or a message that will not come."""
+"""A join, or a step that needs a message, can be left waiting for ever."""
 
 from collections.abc import Iterator
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -41,6 +42,28 @@ class Game:
         self._spent = bits(e.spent for junction in net.junctions for e in junction.escapes if e.spent)
         self._work = bits(place for place in self.places if place.scopes)
         self._upstream: dict[Place, int] = {}
+
+    @cached_property
+    def bail_outs(self) -> int:
+        """The flows by which a plain choice leads to a terminate end, which need never be kept waiting.
+
+        Whatever could happen meanwhile can also happen after one of the choice's other ways, unless a message
+        or an inclusive join can tell the difference.
+        """
+        if any(not place.scopes for place in self.places):
+            return 0
+        watched = 0
+        for place in self.places:
+            watched |= self.upstream(place) if place.target.join == "some" else 0
+        return bits(
+            place
+            for place in self.places
+            if place.target.terminates
+            and (choice := place.source)
+            and choice.split == "one"
+            and not bits(choice.outs) & watched
+            and not all(way.target.terminates for way in choice.outs)
+        )
 
     def marked(self, state: int) -> Iterator[Place]:
         state &= ~self._spent

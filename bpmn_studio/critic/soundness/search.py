@@ -83,6 +83,8 @@ class Search:
         ready = self.game.ready(state)
         self._spend(state.bit_count() // 4)
         if len(ready) > 1:
+            if bail_out := next((each for each in ready if each.taken & self.game.bail_outs), None):
+                return [bail_out]
             for each in ready:
                 if self._is_independent(each, state):
                     self.partly_expanded.add(state)
