@@ -156,6 +156,8 @@ def _end_message(story: Story) -> None:
         parallel.settle_fork(story)
     story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
     story.resume()
+    for edit in story.last_edits:
+        story.apply(edit)
     guessed = [step for step in story.guessed_doers if story.branches.has(step)]
     if guessed and (role := story.role_of(guessed[0])) and not story.request.is_document and len(story.lanes) > 1:
         doubts.ask_who(story, [step for step in guessed if story.role_of(step) == role][:3], role)

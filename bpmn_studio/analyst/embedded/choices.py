@@ -5,7 +5,15 @@ from bpmn_studio.analyst.embedded.branches import Way
 from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, question_from, tidy
 from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import Clause
-from bpmn_studio.analyst.embedded.wording import is_negated, key_words, kinship, overlap, verb_key, words_of
+from bpmn_studio.analyst.embedded.wording import (
+    is_negated,
+    key_words,
+    kinship,
+    overlap,
+    verb_key,
+    without_determiners,
+    words_of,
+)
 from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import AddBranch, Edit, Move, Redirect, Rename, Retype
@@ -194,6 +202,13 @@ def _enter_way(story: Story, split: str, condition: str) -> None:
     if told := _way_told_as(story, split, condition):
         memory.tip = branches.tail(told.id)
         return
+    told_there = " ".join(story.node(step).label for way in ways for step in branches.steps_in(way)).lower()
+    told_before = story.node(asked).label.lower() if (asked := branches.step_before(split)) else ""
+    memory.things = [
+        thing
+        for thing in memory.things
+        if (name := without_determiners(thing).lower()) in told_before or name not in told_there
+    ]
     first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
     story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
     free = _free_way(story, split)

@@ -14,7 +14,7 @@ from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, CORRECTION_CODES, OR
 from bpmn_studio.analyst.embedded.wording import key_words, number_in, overlap, words_of
 from bpmn_studio.analyst.protocol import Intent, ProcessQuery, Reading, Request
 from bpmn_studio.base.language import Language
-from bpmn_studio.process.edits import AddBranch, AddHandler, AttachNote, Describe, Insert, SetStart
+from bpmn_studio.process.edits import AttachNote, Describe, Insert, SetStart
 from bpmn_studio.process.questions import Answer, Question
 
 MOST_QUESTIONS = 2
@@ -41,6 +41,7 @@ _QUERIES: dict[str, Literal["who", "after", "before", "why", "role", "other"]] =
     "qother": "other",
 }
 _CONTENT = (*ORDER_CODES, *BRANCH_CODES, *CORRECTION_CODES)
+_STEP_ANSWERS = ("step", "to", "end", "goto", "wait", "delay")
 _FRAGMENT_WORDS = 7
 
 
@@ -52,11 +53,7 @@ def kind_of(question: Question | None) -> str:
         return "who" if question.expects == "role" else "yesno"
     if question.expects == "text":
         return "start" if any(isinstance(edit, SetStart) for edit in question.template) else "name"
-    is_branch = any(
-        isinstance(edit, AddBranch | AddHandler) or (isinstance(edit, Insert) and (edit.after or "").startswith("Flow"))
-        for edit in question.template
-    )
-    return "else" if is_branch else "next"
+    return "next" if _asks_for_next(question) else "else"
 
 
 def interpret(request: Request, sentences: Sequence[Sentence], likeness: Likeness, language: Language) -> Reading:
@@ -66,7 +63,9 @@ def interpret(request: Request, sentences: Sequence[Sentence], likeness: Likenes
         sentences = _take_answer(story, request.question, sentences)
     codes = set() if request.is_document else {clause.code for clause in clauses}
     command = next((intent for code, intent in _COMMANDS.items() if code in codes), None)
+    open_end = story.branches.tail(None)
     assemble(story, sentences)
+    _count_as_answer(story, open_end)
     has_changes = story.answer or any(not isinstance(edit, AttachNote | Describe) for edit in story.edits)
     if command in ("undo", "redo", "go_back") and not _is_overruled(story, clauses):
         left = [clause.text for clause in clauses if clause.code in _CONTENT and story.names_a_step(clause)]
@@ -162,18 +161,11 @@ def _take_answer(story: Story, question: Question, sentences: Sequence[Sentence]
     if answer:
         story.give_answer(answer)
         return [Sentence(s.text, tuple(c for c in s.clauses if c is not lead)) for s in sentences]
-    if (
-        question.expects == "steps"
-        and lead.code in ("step", "to", "end", "goto", "wait", "delay", "if")
-        and not lead.closes
-    ):
+    if question.expects == "steps" and lead.code in _STEP_ANSWERS and not lead.closes and not _asks_for_next(question):
         sentence = next(sentence for sentence in sentences if any(clause is lead for clause in sentence.clauses))
-        is_plain = lead.code != "if" and (lead is not said[0] or len(sentences) < 3)
-        story.is_answering = (
-            _is_at_hand(story, question)
-            if kind_of(question) == "next"
-            else is_plain and sentence.answering > (0.7 if lead_in(lead) else 0.25)
-        )
+        story.is_answering = len(sentences) < 3 and sentence.answering > (0.7 if lead_in(lead) else 0.25)
+    if question.expects == "steps" and len(said) == 1 and lead.code == "to" and (role := stated_doer(story, lead)):
+        story.answer = Answer(text=role) if is_fragment else None
     meant = next((i for i, option in enumerate(question.choices) if option.means == said[0].code), None)
     if (
         meant is not None
@@ -184,19 +176,19 @@ def _take_answer(story: Story, question: Question, sentences: Sequence[Sentence]
     return sentences
 
 
-def _is_at_hand(story: Story, question: Question) -> bool:
-    """Whether "and after that?" was asked about the place at which the story stands."""
-    places = [edit.after for edit in question.template if isinstance(edit, Insert)]
-    is_open = bool(story.branches.around(story.memory.tip)) and story.memory.tip != story.branches.tail(None)
-    return (
-        bool(places)
-        and (
-            places[0] == story.memory.tip
-            or not is_open
-            or story.branches.step_before(story.memory.tip) in question.about
-        )
-        and not story.memory.is_fork_next
-    )
+def _asks_for_next(question: Question) -> bool:
+    """ "And after that?" has no place of its own: the story just goes on."""
+    return question.template == [Insert(blocks=[])]
+
+
+def _count_as_answer(story: Story, open_end: str | None) -> None:
+    """A lone step at the open end is the answer to "and after that?"."""
+    question, first = story.request.question, next(iter(story.edits), None)
+    if question and _asks_for_next(question) and not story.answer and isinstance(first, Insert):
+        is_at_the_end = first.before is None and first.after == open_end
+        if is_at_the_end and len(story.new_steps) == 1 and first.blocks[0].block == "step":
+            story.answer = Answer(blocks=first.blocks)
+            story.edits.pop(0)
 
 
 def _option_named(story: Story, question: Question, text: str, clauses: list[Clause]) -> int | None:

@@ -83,7 +83,7 @@ def object_of(clause: Clause, language: Language, recent: list[str]) -> str:
     wanted = {"they": "them", "those": "them", "these": "them"}.get(pronoun, pronoun)
     if wanted not in ("it", "them", "lo", "la", "los", "las"):
         return recent[-1] if recent else ""
-    return next((thing for thing in reversed(recent[-4:]) if pronoun_for(thing, language) == wanted), "")
+    return next((thing for thing in reversed(recent[-3:]) if pronoun_for(thing, language) == wanted), "")
 
 
 def step_label(clause: Clause, thing: str, language: Language) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import choices, parallel, steps
-from bpmn_studio.analyst.embedded.labels import condition_label, is_time
+from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
@@ -130,7 +130,8 @@ def start(story: Story, clause: Clause) -> None:
         story.apply(SetStart(label=condition_label(event), trigger="message" if is_message else "none"))
         first(story, clause) if not story.new_steps else steps.tell(story, clause)
     elif event:
-        story.apply(SetStart(label=condition_label(event), trigger="timer" if is_time(event) else "none"))
+        label = tidy(event) if is_time(event) else condition_label(event)
+        story.apply(SetStart(label=label, trigger="timer" if is_time(event) else "none"))
 
 
 def beside(story: Story, clause: Clause) -> None:

@@ -4,7 +4,7 @@ import re
 
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.memory import Memory
-from bpmn_studio.analyst.embedded.wording import key_words, kinship, without_determiners, word_set, words_of
+from bpmn_studio.analyst.embedded.wording import TYPO, key_words, kinship, without_determiners, word_set, words_of
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
@@ -87,7 +87,7 @@ class Cast:
         """Besides typos, Spanish names a department's people after it: almacén, almacenero."""
         short, long = sorted((one, other), key=len)
         is_worker = self._language == "es" and _WORKER_ENDING.search(long) and not _WORKER_ENDING.search(short)
-        return one == other or kinship(one, other) == 0.8 or bool(is_worker and kinship(one, other) > 0.8)
+        return kinship(one, other) in (1, TYPO) or bool(is_worker and kinship(one, other) > TYPO)
 
     def _is_short_for(self, name: str, other: str) -> bool:
         """ "The desk" for "Hire desk", and "el jefe" for "Jefe de área"."""

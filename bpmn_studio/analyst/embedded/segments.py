@@ -26,6 +26,8 @@ def sentence_ranges(text: str) -> list[Range]:
     ranges: list[Range] = []
     start = 0
     for stop in _STOP.finditer(text):
+        if stop.group().startswith("..") and not text[stop.end() : stop.end() + 2].istitle():
+            continue
         if stop.group() == "." and _continues(text[max(start, stop.end() - 400) : stop.end()]):
             continue
         ranges += _bounded(text, start, stop.end())

@@ -51,7 +51,8 @@ def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
     """The step, and whether its doer is only a guess."""
     memory = story.memory
     thing = object_of(clause, story.language, memory.things) or _shared_object(story, clause)
-    note_things(story, clause)
+    if thing and len(thing.split()) < 7:
+        remember(memory.things, thing)
     role, is_guessed = _role(story, clause)
     action, said = clause.one("action"), clause.one("object")
     is_automatic = role in memory.systems and bool(role)
@@ -90,8 +91,19 @@ def _shared_object(story: Story, clause: Clause) -> str:
         between = words_of(following.text[: verb.start - following.start])
         if len(between) == 1 and between[0] in CONJUNCTIONS:
             return object_of(following, story.language, story.memory.things)
-    is_passive = story.language == "en" and action.text.endswith(("ed", "en", "nt", "id"))
-    return story.memory.things[-1] if is_passive and story.sentence_steps and story.memory.things else ""
+    before = words_of(clause.text[: action.start - clause.start])
+    verb = action.text.split()[0].lower()
+    is_participle = story.language == "en" and verb != verb_key(verb, "en") and not verb.endswith(("s", "ing"))
+    if not is_participle and before[-1:] != ["se"]:
+        return ""
+    if story.behind and story.behind[-1].code in ("if", "or") and before[:1] and before[0] in _AUXILIARIES:
+        subject = story.behind[-1].one("value")
+        return (
+            subject.text
+            if subject and subject.start - story.behind[-1].start < 5 and subject.end == story.behind[-1].end
+            else ""
+        )
+    return story.memory.things[-1] if story.sentence_steps and story.memory.things else ""
 
 
 def stated_doer(story: Story, clause: Clause) -> str | None:
@@ -182,7 +194,7 @@ def _repeated(story: Story, clause: Clause, step: Step) -> str | None:
     if known in story.anticipated or (known not in story.new_steps and is_same_label and not lead_in(clause)):
         is_in_line = branches.leads_to(known, memory.tip) and branches.around(known) == branches.around(memory.tip)
         if not is_same_doer and step.role and (is_in_line or known in story.anticipated):
-            story.apply(Reassign(target=known, role=step.role))
+            story.last_edits.append(Reassign(target=known, role=step.role, quote=story.quote))
             is_same_doer = True
     if not is_same_doer or known in story.sentence_steps:
         return None

@@ -68,6 +68,8 @@ class Story:
         self.finder = Finder(likeness, language)
         self.pending = Pending()
         self.edits: list[Edit] = []
+        self.last_edits: list[Edit] = []
+        """Edits that the interview may hold back as contradictions: no later id may depend on them."""
         self.answer: Answer | None = None
         self.is_answering = False
         self.is_correction = False

@@ -94,6 +94,8 @@ def _spanish_siblings(word: str) -> Iterator[str]:
     """Forms that only a verb has come first: "firma" is also a noun, and "firman" is not."""
     if re.search(r"[^aeiou]a$|ea$|ua$", word) and not word.endswith(("ada", "ida")):
         yield word[:-1] + "ar"
+    if re.search(r"..[^aeiou]en?$", word):
+        yield from (word.removesuffix("n")[:-1] + ending for ending in ("ir", "er"))
     yield word
     yield word + "n"
     yield from _by_ending(word)
@@ -124,6 +126,10 @@ def _english(word: str) -> str:
     found = lemma(word, "en")
     if is_noun(word):
         return _english_verb_for(found) or word
+    if hissing := re.fullmatch(r"(.*(?:x|ss|sh|tch|nch|zz))(?:es|ed|ing)", word):
+        return hissing[1]
+    if word.endswith("es") and len(word) > 4 and lemma(past := word[:-1] + "d", "en") not in (past, word):
+        return lemma(past, "en")
     if found != word and not found.endswith("ing"):
         return found
     if (ending := re.search(r"(?:ings?|ed)$", word)) and re.search("[aeiouy]", stem := word[: ending.start()]):

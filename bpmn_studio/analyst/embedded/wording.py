@@ -6,8 +6,8 @@ from os.path import commonprefix
 
 from rapidfuzz.distance import OSA
 
-from bpmn_studio.analyst.embedded.verbs import infinitive, lemma
-from bpmn_studio.base.language import Language
+from bpmn_studio.analyst.embedded.verbs import infinitive, is_known, lemma
+from bpmn_studio.base.language import LANGUAGES, Language
 from bpmn_studio.base.text import fold
 
 
@@ -15,6 +15,7 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+TYPO = 0.8
 DETERMINERS = word_set(
     "the a an his her their its our my your this that these those each every all some any said "
     "el la los las un una unos unas su sus mi mis nuestro nuestra nuestros nuestras este esta estos estas ese esa "
@@ -97,9 +98,13 @@ def kinship(one: str, other: str) -> float:
     shared = len(commonprefix([short, long]))
     if shared >= len(root) and (len(root) >= 4 or len(long) - len(root) <= 3):
         return 0.85
-    if len(short) >= 6 and shared >= 1 and OSA.distance(short, long) == 1:
-        return 0.8
+    if len(short) >= 5 and shared >= 1 and OSA.distance(short, long) == 1 and not _are_both_words(short, long):
+        return TYPO
     return 0.7 if shared >= 6 or (shared >= 5 and shared >= len(short) - 2) else 0.0
+
+
+def _are_both_words(one: str, other: str) -> bool:
+    return any(is_known(one, language) and is_known(other, language) for language in LANGUAGES)
 
 
 def overlap(words: tuple[str, ...], others: tuple[str, ...]) -> float:

@@ -1,0 +1,90 @@
+"""The time of a whole turn on a 30-step process, how reading grows with the text, and the memory used.
+
+python -m benchmarks.embedded_speed
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+
+from bpmn_studio.analyst.embedded.analyst import EmbeddedAnalyst
+from bpmn_studio.analyst.embedded.tagger import MODEL_FOLDER
+from bpmn_studio.formats.sources.reader import Document, read_source
+from bpmn_studio.interview import actions
+from bpmn_studio.interview.drafting import Drafter
+from bpmn_studio.process.compiler import build
+from bpmn_studio.process.fragments import Step
+from bpmn_studio.studio import Studio
+
+ROLES = ("clerk", "buyer", "auditor", "supervisor")
+VERBS = ("print", "sign", "scan", "weigh", "stamp", "label", "review", "copy", "seal", "archive")
+THINGS = (
+    *("invoice", "parcel", "contract", "permit", "sample", "report", "voucher", "manifest", "licence", "quote"),
+    *("drawing", "receipt", "ticket", "schedule", "budget", "claim", "survey", "letter", "badge", "ledger"),
+)
+STEPS = [(ROLES[index % len(ROLES)], verb, thing) for index, (thing, verb) in enumerate(product(THINGS, VERBS))]
+MESSAGES = (
+    "Then the courier collects the box and takes it to the depot.",
+    "If the address is wrong, the clerk phones the customer; otherwise the driver delivers it.",
+    "Remove the step about weighing the parcel.",
+    "The contract is signed by the director, not the buyer.",
+    "After scanning the invoice, the auditor checks the total.",
+)
+
+
+def timed(action: Callable[[], object]) -> tuple[float, float]:
+    """Milliseconds on the clock, and of CPU."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    action()
+    return (time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000
+
+
+def turns(rounds: int = 8) -> None:
+    process = build([Step(label=f"{verb.title()} {thing}", role=role.title()) for role, verb, thing in STEPS[:30]])
+    with Studio(analyst=EmbeddedAnalyst()) as studio:
+        interview = studio.create("en", process)
+        print(f"first turn, with loading: {timed(partial(studio.say, interview, 'Hello there'))[0]:.0f} ms")
+        times = []
+        for message in MESSAGES * rounds:
+            times.append(timed(partial(studio.say, interview, message)))
+            studio.act(interview, actions.Undo())
+    for name, column in zip(("clock", "CPU"), zip(*times, strict=True), strict=True):
+        print(
+            f"turn, {name}: median {statistics.median(column):.0f} ms, 95th {statistics.quantiles(column, n=20)[-1]:.0f} ms"
+        )
+
+
+def growth(sizes: tuple[int, int] = (15, 150)) -> None:
+    took = []
+    for size in sizes:
+        text = " ".join(
+            f"Then the {role} {verb}s the {thing}.".replace("copys", "copies") for role, verb, thing in STEPS[:size]
+        )
+        document = read_source("steps.txt", text.encode(), "en")
+        assert isinstance(document, Document)
+        took.append(min(timed(partial(Drafter(EmbeddedAnalyst(), "en").draft, document, "steps"))[1] for _ in range(3)))
+    print(
+        f"{sizes[0]} steps: {took[0]:.0f} ms of CPU; {sizes[1]} steps: {took[1]:.0f} ms; ratio {took[1] / took[0]:.1f}"
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BPMN_STUDIO_HOME"] = home
+        turns()
+    growth()
+    print(f"model files: {sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) / 1e6:.1f} MB")
+    if sys.platform != "win32":
+        import resource
+
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        print(f"peak memory: {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
