@@ -15,6 +15,7 @@ from bpmn_studio.formats.bpmn.reading.lanes import read_lanes, read_pools, take_
 from bpmn_studio.formats.bpmn.reading.nodes import NodeReader
 from bpmn_studio.formats.bpmn.reading.parsing import parse
 from bpmn_studio.formats.bpmn.reading.source import Source
+from bpmn_studio.formats.bpmn.reading.undrawn import with_inferred_shapes
 from bpmn_studio.formats.bpmn.references import references, target_of
 from bpmn_studio.formats.bpmn.roles import Roles
 from bpmn_studio.formats.bpmn.writer import draft_notices, write_bpmn
@@ -90,7 +91,7 @@ def _take_artifact(source: Source) -> ProcessArtifact:
                 for process in source.processes
                 if process is not source.main
             ],
-            "diagrams": diagrams,
+            "diagrams": with_inferred_shapes(diagrams, nodes, connections),
             "decision_log": [
                 log_entry("import", [part.id for parts in (nodes, lanes, pools) for part in parts], evidence)
             ],

@@ -91,7 +91,8 @@ if __name__ == "__main__":
     pairs = [(xml, write_json(imported(xml))) for xml in files]
     for tried in count():
         if time.process_time() > float(sys.argv[1]):
-            sys.exit(f"{tried} cases")
+            print(f"{tried} cases")
+            break
         try:
             assert_refused_or_usable(tried, *random.Random(tried).choice(pairs))
         except Exception as failure:

@@ -94,6 +94,22 @@ def test_lanes_that_list_nothing_get_what_is_drawn_in_them():
     assert node(imported(document(lanes, drawing(shapes))), "t").role == "B"
 
 
+def test_a_node_with_no_shape_goes_where_its_flows_end():
+    undrawn = imported(EVERYTHING.replace(b'bpmnElement="ok"', b'bpmnElement="lost"'))
+    assert undrawn.diagrams[0].shapes["ok"] == imported().diagrams[0].shapes["ok"]
+
+
+def test_undrawn_links_straight_to_a_data_object_are_hidden():
+    link = '<dataOutputAssociation id="{0}"><targetRef>{0}Data</targetRef></dataOutputAssociation>'
+    data = '<dataObject id="aData"/><dataStoreReference id="bData"/>'
+    content = f'{data}<task id="t">{link.format("a")}{link.format("b")}</task>'
+    assert [link.is_hidden for link in imported(document(content, drawing(shape("t")))).data_associations] == [
+        True,
+        False,
+    ]
+    assert not any(link.is_hidden for link in imported(document(content)).data_associations)
+
+
 def test_bizagis_empty_pool_is_hidden_and_has_no_shape():
     mark = '<extensionElements><BizagiProperty xmlns="urn:bizagi" name="isMainParticipant"/></extensionElements>'
     pool = f'<collaboration id="c"><participant id="q" name="Main" processRef="e">{mark}</participant></collaboration>'
@@ -152,6 +168,7 @@ def declaring(encoding):
         pytest.param(declaring("hex").encode(), id="not a character set"),
         pytest.param(TEXT.encode("cp1252"), id="windows-1252 that says utf-8"),
         pytest.param(b"\n  " + EVERYTHING.replace(b"\n", b"\r\n") + b"\x00\x1a", id="padding and crlf"),
+        pytest.param(EVERYTHING.replace(b"<di:way", b"<dc:way"), id="waypoints in the wrong namespace"),
         pytest.param(EVERYTHING.replace(b"120.5", b"120,5"), id="decimal comma"),
         pytest.param(EVERYTHING.replace(b"http://www.omg.org", b"https://www.omg.org"), id="https namespaces"),
         pytest.param(EVERYTHING.replace(b"<definitions", b"<!DOCTYPE definitions>\n<definitions"), id="doctype"),

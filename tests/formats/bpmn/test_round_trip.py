@@ -49,6 +49,10 @@ ODD_FILES = {
         '<laneSet><lane id="l"><flowNodeRef>x</flowNodeRef><flowNodeRef>t</flowNodeRef><flowNodeRef>t</flowNodeRef>'
         f'</lane></laneSet>{STEP}<exclusiveGateway id="g" default="f"/><dataObjectReference id="d" dataObjectRef="t"/>'
     ),
+    "flows to what is not modelled": document(
+        STEP + '<implicitThrowEvent id="i"/><dataObject id="o"/><sequenceFlow id="g" sourceRef="t" targetRef="i"/>'
+        '<sequenceFlow id="h" sourceRef="x:o" targetRef="t"/>'
+    ),
     "wrong order": document('<textAnnotation id="a"/><task id="t" size="9"><mystery/><documentation/></task>'),
     "data named directly": document(
         '<dataObject id="o" name="O"/><dataObject id="q"/><dataObjectReference id="r" dataObjectRef="q"/><task id="t">'
@@ -90,6 +94,7 @@ def assert_only_the_edits_show(artifact, before):
     changed = edited(artifact, e.Rename(target=task.id, label="Renamed"), insertion)
     new = {part.id for part in (*changed.nodes, *changed.edges)} - set(element_ids(artifact))
     assert len(new) == 2
+    new |= {f"{key}_performer" for key in new}
     laid_out = write_bpmn(lay_out(changed))
     was, now = facts(before), facts(laid_out)
 

@@ -7,6 +7,7 @@ from bpmn_studio.formats.bpmn.fields import child, detach, take, take_name, take
 from bpmn_studio.formats.bpmn.grammar import kinds
 from bpmn_studio.formats.bpmn.names import (
     BPMN,
+    BPMNDI,
     DATA_LINK_TAGS,
     DATA_TAGS,
     FLOW_NODE_TAGS,
@@ -21,6 +22,7 @@ from bpmn_studio.process.parts import Association, BPMNEdge, DataAssociation, Me
 _DIRECTIONS: dict[str | None, Literal["one", "both"]] = {"One": "one", "Both": "both"}
 _ENDS = ("sourceRef", "targetRef")
 _DATA_OBJECT, _CONDITION = BPMN + "dataObject", BPMN + "conditionExpression"
+_DATA_REFERENCES = (BPMN + "dataObjectReference", BPMN + "dataStoreReference")
 
 
 class Connections:
@@ -36,6 +38,8 @@ class Connections:
         self.loose: set[str] = set()
         # For each data object that the file treats as a shape, the id of the reference that stands in for it.
         self.stand_ins: dict[str, str] = {}
+        edges = source.root.iter(BPMNDI + "BPMNEdge")
+        self._routed = {target_of(edge.get("bpmnElement"), source.all_ids) for edge in edges} - {None}
         self._references: dict[Element | None, Element] = {}
         for reference in source.tagged({BPMN + "dataObjectReference"}):
             self._references.setdefault(source.resolve(reference.get("dataObjectRef"), reference), reference)
@@ -112,22 +116,29 @@ class Connections:
             data = source.resolve(end.text, element, DATA_TAGS)
             if data is None or element.tag not in kinds()[step.tag].ranks:
                 continue
+            # Such links wire variables up for an engine. Drawn, they would bury the picture.
+            is_hidden = (
+                bool(source.shapes) and data.tag not in _DATA_REFERENCES and element.get("id") not in self._routed
+            )
             if data in self._references and source.ids[data] not in self.stand_ins:
                 # It names the object, but is drawn to the reference. The name is kept as it is.
                 data = self._references[data]
             else:
                 detach(end)
-            self._add_data_association(element, source.ids[step], self._key(data), is_input)
+            self._add_data_association(element, source.ids[step], self._key(data), is_input, is_hidden)
             return
         source.disown(element)
 
-    def _add_data_association(self, element: Element, step: str, data: str, is_input: bool) -> None:
+    def _add_data_association(
+        self, element: Element, step: str, data: str, is_input: bool, is_hidden: bool = False
+    ) -> None:
         self.data_associations.append(
             DataAssociation(
                 id=self.source.ids[element],
                 source_ref=data if is_input else step,
                 target_ref=step if is_input else data,
                 association_type="input" if is_input else "output",
+                is_hidden=is_hidden,
             )
         )
 

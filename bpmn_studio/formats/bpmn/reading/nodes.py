@@ -110,10 +110,17 @@ class NodeReader:
         elif node_class is nodes.SubProcessNode:
             has_content = next(element.iterchildren(*FLOW_NODE_TAGS), None) is not None
             shapes = self.shapes_beside.get(key)
-            fields["is_expanded"] = bool(shapes[key].is_expanded) if shapes else has_content
+            fields["is_expanded"] = (
+                bool(shapes[key].is_expanded) if shapes else has_content and self._can_expand(element)
+            )
             if element.tag == BPMN + "subProcess" and take_flag(element, "triggeredByEvent"):
                 fields["variant"] = "event"
         return fields
+
+    def _can_expand(self, sub_process: Element) -> bool:
+        """One that a drawing leaves out, with all its content, is given a small shape."""
+        members = sub_process.iterchildren(*FLOW_NODE_TAGS)
+        return not self.shapes_beside or any(self.source.ids[member] in self.shapes_beside for member in members)
 
     def _data(self, element: Element) -> dict[str, Any]:
         source = self.source

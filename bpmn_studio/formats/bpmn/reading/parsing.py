@@ -12,6 +12,7 @@ from bpmn_studio.formats.bpmn.decoding import decode
 from bpmn_studio.formats.bpmn.grammar import complaints
 from bpmn_studio.formats.bpmn.names import (
     BPMN,
+    BPMNDI,
     CONNECTION_TAGS,
     DC,
     DI,
@@ -54,6 +55,7 @@ def parse(data: bytes, name: str, oddities: Oddities) -> Parsed:
     _check_size(original, name)
     comments = [comment.text or "" for comment in original.itersiblings(preceding=True)][::-1]
     etree.strip_tags(original, etree.Comment)
+    _rehome_coordinates(original, oddities)
     _use_decimal_points(original, oddities)
     namespaces = _all_namespaces(original, name)
     root = etree.Element(original.tag, nsmap=NAMESPACES | namespaces)
@@ -138,6 +140,15 @@ def _use_decimal_points(root: Element, oddities: Oddities) -> None:
                 element.set(attribute, str(value).replace(",", "."))
 
 
+def _rehome_coordinates(root: Element, oddities: Oddities) -> None:
+    """Some tools put bounds and waypoints in the wrong one of the three namespaces for diagrams."""
+    for tag in (DC + "Bounds", DI + "waypoint"):
+        for element in list(root.iter("{*}" + local_name(tag))):
+            if element.tag != tag and next(element.iterancestors()).tag.startswith(BPMNDI):
+                oddities.note("namespace", element.tag)
+                element.tag = tag
+
+
 def _all_namespaces(root: Element, name: str) -> dict[str, str]:
     """Every declaration in the file, to be made once at the top. A prefix that is taken gets a new name."""
     found = dict(NAMESPACES)
@@ -161,7 +172,7 @@ def _copy_content(original: Element, root: Element, name: str) -> None:
             raise sizes.too_intricate(name)
         for element in source:
             tag, text, tail = element.tag, element.text, element.tail
-            copy = etree.SubElement(target, tag, dict(element.items()))
+            copy = etree.SubElement(target, tag, element.attrib)  # type: ignore[arg-type]
             keeps_spaces = is_free_text or tag in FREE_TEXT_TAGS
             if text and (keeps_spaces or not text.isspace()):
                 copy.text = text

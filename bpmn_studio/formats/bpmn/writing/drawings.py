@@ -6,6 +6,7 @@ from bpmn_studio.formats.bpmn.colours import tint_as_assumed, write_colour
 from bpmn_studio.formats.bpmn.fields import child, flag, put_flag, put_name
 from bpmn_studio.formats.bpmn.grammar import child_or_new
 from bpmn_studio.formats.bpmn.names import BPMN, BPMNDI, CONNECTION_TAGS, DC, DI, SUB_PROCESS_TAGS, Element
+from bpmn_studio.formats.bpmn.references import target_of
 from bpmn_studio.formats.bpmn.writing.target import Target
 from bpmn_studio.process.nodes import SubProcessNode
 from bpmn_studio.process.positions import Box, Diagram, Route, Shape
@@ -56,6 +57,9 @@ def _write_diagram(target: Target, diagram: Diagram) -> None:
             tint_as_assumed(drawing)
     if not diagram.shapes or any(shape.pinned for shape in diagram.shapes.values()):
         plane.extend(loose)
+    else:
+        hidden = {target.id_of(pool.id) for pool in target.artifact.pools if pool.is_hidden}
+        plane[:0] = [drawing for drawing in loose if target_of(drawing.get("bpmnElement"), hidden)]
 
 
 def _element(target: Target, key: str) -> Element | None:

@@ -40,9 +40,11 @@ class Target:
         self._remainders = self._thaw_all({key: self.leftovers.elements.get(key) for key in keys})
         self.diagram_remainders = self._thaw_all({key: self.leftovers.diagrams.get(key) for key in keys})
         self.drawing_remainders = {key: self._thaw_all(dict(self.leftovers.drawings.get(key, {}))) for key in keys}
-        kept = {key for remainder in self._all_remainders() for key in ids_in(remainder)}
-        self.pool = IdPool([*kept, *keys, *filter(None, self.leftovers.file_ids.values()), *self.leftovers.unresolved])
-        self._ids = {key: self._xml_id(key, kept) for key in keys}
+        self._kept = {key for remainder in self._all_remainders() for key in ids_in(remainder)}
+        self.pool = IdPool(
+            [*self._kept, *keys, *filter(None, self.leftovers.file_ids.values()), *self.leftovers.unresolved]
+        )
+        self._ids = {key: self._xml_id(key) for key in keys}
         self.stand_ins = {key: stood_for for key in self.leftovers.stand_ins if (stood_for := self._stood_for(key))}
         self._ids |= {key: self._ids[stood_for] for key, stood_for in self.stand_ins.items()}
 
@@ -55,11 +57,11 @@ class Target:
         for remainders in (self._remainders, self.diagram_remainders, *self.drawing_remainders.values()):
             yield from remainders.values()
 
-    def _xml_id(self, key: str, kept: set[str]) -> str:
+    def _xml_id(self, key: str) -> str:
         """An imported id is written as it came, even a faulty one, until the artifact is repaired."""
         if self.is_imported(key) and not self.leftovers.is_mended:
             return self.leftovers.file_ids.get(key) or key
-        is_free = is_xml_name(key) and (key not in kept or self.is_imported(key))
+        is_free = is_xml_name(key) and (key not in self._kept or self.is_imported(key))
         return key if is_free else self.pool.fresh(key)
 
     def _stood_for(self, key: str) -> str | None:
@@ -74,9 +76,10 @@ class Target:
         return key in self.leftovers.elements or key in self.leftovers.diagrams
 
     def id_of(self, key: str) -> str:
-        """The id in the file. One that the artifact does not hold leads nowhere there either."""
+        """The id in the file. One that neither the artifact nor the leftovers hold leads nowhere there either."""
         if key not in self._ids:
-            self._ids[key] = key if key in self._unresolved else self.pool.fresh(key)
+            is_verbatim = key in self._unresolved or target_of(key, self._kept) or target_of(key, self.nodes)
+            self._ids[key] = key if is_verbatim else self.pool.fresh(key)
         return self._ids[key]
 
     @cached_property
