@@ -11,7 +11,7 @@ from bpmn_studio.analyst.llm.connection import Connection
 from bpmn_studio.analyst.llm.language import UnreadableError, parse
 from bpmn_studio.analyst.llm.manner import Manner
 from bpmn_studio.analyst.llm.outline import Outline
-from bpmn_studio.analyst.llm.prompt import conversation, correction, instructions
+from bpmn_studio.analyst.llm.prompt import correction, instructions, prompts_within
 from bpmn_studio.analyst.llm.reading import reading_of
 from bpmn_studio.analyst.llm.wire import Call, Message, Reply, Wire, WireError
 from bpmn_studio.analyst.protocol import Meter, Reading, Request
@@ -22,10 +22,6 @@ from bpmn_studio.base.text import shortened, storable
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 
-_CHARACTERS_PER_TOKEN = 4
-_ROOM_FOR_REPLY = 500
-_LONGEST_OUTLINE = 24_000
-_SHORTEST_OUTLINE = 1_200
 _SLIPS = 2
 _STOPS = {"length": ErrorCode.CUT_OFF_REPLY, "refused": ErrorCode.REFUSAL, "overflow": ErrorCode.CONTEXT_OVERFLOW}
 
@@ -56,50 +52,33 @@ class LlmAnalyst:
     def read(self, request: Request) -> Reading:
         budget = Budget(request.meter, self._connection.timeout, request.should_stop)
         outline = Outline(request.artifact)
-        full = conversation(request, outline, _LONGEST_OUTLINE)
-        brief = replace(request, passages=request.passages[:1], recent=request.recent[-2:])
-        brief = replace(brief, rejected=request.rejected[-1:])
-        fitting = full if self._room_after(full) >= _ROOM_FOR_REPLY * _CHARACTERS_PER_TOKEN else None
-        try:
-            if fitting:
-                try:
-                    return self._read(request, outline, fitting, budget)
-                except WireError as error:
-                    shorter = conversation(brief, outline, _SHORTEST_OUTLINE)
-                    if error.code != ErrorCode.CONTEXT_OVERFLOW or budget.is_spent or shorter == full:
-                        raise
-                    return self._read(request, outline, shorter, budget)
-            return self._read(request, outline, self._squeezed(brief, outline), budget)
-        except WireError as error:
-            raise self._failure(error) from None
-
-    def _room_after(self, messages: list[Message]) -> int:
-        """Roughly how many more characters the model's context holds."""
-        used = len(instructions()) + sum(len(message.text) for message in messages)
-        return self._connection.context_tokens * _CHARACTERS_PER_TOKEN - used
-
-    def _squeezed(self, request: Request, outline: Outline) -> list[Message]:
-        room = self._room_after(conversation(request, outline, _SHORTEST_OUTLINE))
-        if room < 0:
-            raise WireError(ErrorCode.CONTEXT_OVERFLOW)
-        spare = max(0, room - _ROOM_FOR_REPLY * _CHARACTERS_PER_TOKEN)
-        return conversation(request, outline, _SHORTEST_OUTLINE + spare // 2)
+        prompts = prompts_within(self._connection.context_tokens, request, outline)
+        failure = WireError(ErrorCode.CONTEXT_OVERFLOW)
+        for messages in prompts:
+            try:
+                return self._read(request, outline, messages, budget)
+            except WireError as error:
+                failure = error
+                if error.code != ErrorCode.CONTEXT_OVERFLOW or budget.is_spent:
+                    break
+        raise self._failure(failure)
 
     def _read(self, request: Request, outline: Outline, messages: list[Message], budget: Budget) -> Reading:
-        manner, slips = self._manner, 0
-        mended = messages
+        manner, mended, slips = self._manner, messages, 0
         while True:
             reply, manner = self._send(Call(instructions(), mended), manner, budget)
             try:
                 reading = reading_of(parse(reply.content), request, outline)
             except UnreadableError as slip:
                 slips += 1
+                is_empty = not reply.content.strip()
                 if slips > _SLIPS or budget.is_spent:
-                    is_empty = not reply.content.strip()
                     raise WireError(ErrorCode.EMPTY_REPLY if is_empty else ErrorCode.PROSE_REPLY) from None
-                if slip.kind == "prose" and (plainer := manner.plainer()):
+                # One empty reply is bad luck. Prose means that the server ignores this way of asking.
+                is_ignored = slips > 1 if is_empty else slip.kind == "prose"
+                if is_ignored and (plainer := manner.plainer()):
                     manner = plainer
-                elif reply.content.strip():
+                elif not is_empty:
                     mended = [*messages, *correction(reply.content, str(slip))]
             else:
                 self._manner = manner

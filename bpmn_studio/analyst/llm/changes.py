@@ -36,8 +36,10 @@ def change(line: Line, runs: list[list[str]], said: Evidence) -> list[e.Edit]:
             return [e.Redirect(target=targets[0], to=(targets[1:] or [None])[-1], end_label=line.text, **said)]
         case "confirm":
             return [e.Confirm(targets=targets, **said)]
-        case "merge_lanes" if len(targets) < 2:
-            raise UnreadableError("invalid", "merge_lanes needs two lanes.")
+        case "merge_lanes" | "connect" if len(targets) < 2:
+            raise UnreadableError("invalid", f"{line.op} needs two refs.")
+        case "connect":
+            return [e.Connect(source=targets[0], target=targets[-1], condition=line.text or None, **said)]
         case "merge_lanes":
             return [e.MergeLanes(target=target, into=targets[-1], **said) for target in targets[:-1]]
         case "order_lanes":
@@ -58,10 +60,10 @@ def _of_one(line: Line, target: str, said: Evidence) -> e.Edit:
         case "retype":
             kind = _KINDS[line.text.lower()]
             return e.Retype.model_validate({"target": target, "kind": kind, "with_partner": True, **said})
-        case "reads":
-            return e.AttachData(target=target, name=line.text, direction="input", **said)
-        case "writes":
-            return e.AttachData(target=target, name=line.text, direction="output", **said)
+        case "reads" | "looks_up":
+            return e.AttachData(target=target, name=line.text, direction="input", is_store=line.op != "reads", **said)
+        case "writes" | "stores":
+            return e.AttachData(target=target, name=line.text, direction="output", is_store=line.op == "stores", **said)
         case "to_pool":
             return e.LaneToPool(target=target, **said)
         case "to_lane":

@@ -44,13 +44,14 @@ class OpenAiDialect(Dialect):
                 azure_deployment=connection.model,
                 api_version=connection.api_version,
                 base_url=None,
+                azure_ad_token=None,
                 **shared,
             )
         else:
             self.model = ChatOpenAI(base_url=connection.url + "/openai/v1" * (connection.provider == "azure"), **shared)
 
     def options(self, call: Call) -> dict[str, Any]:
-        """As `extra_body`, which the libraries pass on untouched: they would rename max_tokens, and raise on a cut-off."""
+        """In `extra_body`, or the libraries would rename max_tokens, and raise on a reply that was cut off."""
         body = dict(call.parameters)
         if call.structure == "schema":
             described = {"name": "reading", "strict": True, "schema": SCHEMA}

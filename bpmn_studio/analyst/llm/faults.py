@@ -17,9 +17,9 @@ _DETAIL_LENGTH = 1_000
 # Providers put these under ordinary statuses, mostly 400 and 429. The first that matches counts.
 _BY_WORDS = {
     ErrorCode.WRONG_KEY: r"API_KEY_INVALID|API key (not valid|expired)|invalid_api_key",
-    ErrorCode.NO_QUOTA: r"insufficient_quota|credit balance|billing_(error|hard_limit)|(spend|usage) limit|PerDay",
+    ErrorCode.NO_QUOTA: r"insufficient_quota|credit.balance|billing_(error|hard_limit)|(spend|usage).limit|PerDay",
     ErrorCode.CONTEXT_OVERFLOW: (
-        r"context[_ ](length|size|window)|prompt is too long|exceeds the maximum number of tokens|request[_ ]too[_ ]large"
+        r"context.(length|size|window)|prompt is too long|exceeds the maximum number of tokens|request.too.large"
     ),
     ErrorCode.REFUSAL: r"content_filter|content_policy|ResponsibleAIPolicyViolation|invalid_prompt",
     ErrorCode.UNKNOWN_MODEL: r"model_not_found|DeploymentNotFound",

@@ -19,7 +19,7 @@ STARTS = ("start", "start_message", "start_timer")
 _WORDED = ("choice", "one_or_more", "branch", "for_each", "phase", "on_error", "on_message", "wait", "end", "stop_all")
 _CHANGES = (
     *("move", "remove", "rename", "reassign", "retype", "make_parallel", "group", "group_for_each", "redirect"),
-    *("confirm", "reads", "writes", "note", "problem", "idea", "duration", "volume"),
+    *("connect", "confirm", "reads", "writes", "looks_up", "stores", "note", "problem", "idea", "duration", "volume"),
     *("merge_lanes", "order_lanes", "to_pool", "to_lane"),
 )
 SHAPES: dict[tuple[str, ...], tuple[str, ...]] = {

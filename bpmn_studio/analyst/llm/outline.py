@@ -12,6 +12,7 @@ from bpmn_studio.process.parts import BPMNEdge
 
 _LABEL_LENGTH = 80
 _NAMES_SHOWN = 60
+_ASIDES_SHOWN = 5
 _SPLITS = {"Exclusive": "choice", "Parallel": "parallel", "Inclusive": "one_or_more"}
 _STEP_KINDS = {
     "ManualTask": "manual",
@@ -34,19 +35,16 @@ class Outline:
         processes = [artifact.process_id, *(process.id for process in artifact.other_processes)]
         self._told = [entry for process in processes for entry in self._in_order(process, 0)]
         self.short: dict[str, str] = {key: f"s{number}" for key, number in step_numbers(artifact).items()}
+        self._parties = {lane.id: lane.name for lane in artifact.lanes} | {p.id: p.name for p in artifact.pools}
         self._counts: Counter[str] = Counter()
         for key, _ in self._told:
             node = self.flow.nodes[key]
             self._name(key, "g" if isinstance(node, n.AnyGatewayNode) else "e")
             for edge in self.flow.outs[key] if self._has_branches(key) else ():
                 self._name(edge.id, "b")
-        self._data: defaultdict[str, list[str]] = defaultdict(list)
-        for link in artifact.data_associations:
-            reads = link.association_type == "input"
-            step, data = (link.target_ref, link.source_ref) if reads else (link.source_ref, link.target_ref)
-            if data in self.flow.nodes:
-                self._name(data, "d")
-                self._data[step].append(f"{'reads' if reads else 'writes'} {self.short[data]} {self._label(data)}")
+        self._asides: defaultdict[str, list[str]] = defaultdict(list)
+        for key, aside in self._data_messages_and_notes():
+            self._asides[key].append(shortened(aside, _LABEL_LENGTH))
         self._long = {short: key for key, short in self.short.items()}
         self._open_end = self.flow.open_end()
 
@@ -55,6 +53,21 @@ class Outline:
             yield key, depth
             if key != scope_id and isinstance(self.flow.nodes[key], n.SubProcessNode):
                 yield from self._in_order(key, depth + 1)
+
+    def _data_messages_and_notes(self) -> Iterator[tuple[str, str]]:
+        for link in self.artifact.data_associations:
+            reads = link.association_type == "input"
+            step, data = (link.target_ref, link.source_ref) if reads else (link.source_ref, link.target_ref)
+            if data in self.flow.nodes:
+                self._name(data, "d")
+                yield step, f"{'reads' if reads else 'writes'} {self.short[data]} {self._label(data)}"
+        for message in self.artifact.message_flows:
+            self._name(message.id, "m")
+            name = f"message {self.short[message.id]}"
+            yield message.source_id, f"{name} to {''.join(self.names([message.target_id]))}"
+            yield message.target_id, f"{name} from {''.join(self.names([message.source_id]))}"
+        for node in self.artifact.nodes:
+            yield from ((node.id, f"{note.kind}: {note.text}") for note in node.notes)
 
     def _name(self, key: str, letter: str) -> None:
         if key not in self.short:
@@ -74,8 +87,7 @@ class Outline:
 
     def names(self, keys: Iterable[str]) -> list[str]:
         """What a model can call these elements. Those that it cannot name are left out."""
-        parties = {lane.id: lane.name for lane in self.artifact.lanes} | {p.id: p.name for p in self.artifact.pools}
-        return [name for key in keys if (name := self.short.get(key) or parties.get(key))]
+        return [name for key in keys if (name := self.short.get(key) or self._parties.get(key))]
 
     def with_short_ids(self, text: str) -> str:
         return re.sub(r"[\w-]+", lambda word: self.short.get(word[0], word[0]) if "_" in word[0] else word[0], text)
@@ -118,7 +130,7 @@ class Outline:
             kind and f"({kind})",
             self._label(key),
             role and f"@{shortened(role, _LABEL_LENGTH)}",
-            *(f"[{data}]" for data in self._data[key]),
+            *(f"[{aside}]" for aside in self._asides[key][:_ASIDES_SHOWN]),
             self._ways_out(key, following),
         ]
         return " ".join(part for part in parts if part)

@@ -1,6 +1,8 @@
 """What is sent to a model: fixed instructions that providers can cache, then this turn's bounded context."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -11,6 +13,11 @@ from bpmn_studio.base.text import shortened
 from bpmn_studio.process import edits as e
 from bpmn_studio.process.questions import Question
 
+_CHARACTERS_PER_TOKEN = 4
+# These are in characters.
+_ROOM_FOR_REPLY = 2_000
+_LONGEST_OUTLINE = 24_000
+_SHORTEST_OUTLINE = 1_200
 _RECENT_MESSAGES = 4
 _RECENT_LENGTH = 240
 _PASSAGES = 3
@@ -23,6 +30,26 @@ _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:process|passages|recent|question|message
 @cache
 def instructions() -> str:
     return files(__package__).joinpath("instructions.md").read_text("utf-8").strip()
+
+
+def prompts_within(context_tokens: int, request: Request, outline: Outline) -> Iterator[list[Message]]:
+    """The fullest prompt that should fit, then the least that will do. None, if even that is too long."""
+
+    def room_after(messages: list[Message]) -> int:
+        used = len(instructions()) + sum(len(message.text) for message in messages)
+        return context_tokens * _CHARACTERS_PER_TOKEN - used
+
+    brief = replace(request, passages=request.passages[:1], recent=request.recent[-2:], rejected=request.rejected[-1:])
+    fullest, least = conversation(request, outline, _LONGEST_OUTLINE), conversation(brief, outline, _SHORTEST_OUTLINE)
+    if room_after(least) < 0:
+        return
+    if room_after(fullest) < _ROOM_FOR_REPLY:
+        # An outline's ids and signs take about twice as many tokens as prose does.
+        spare = max(0, room_after(least) - _ROOM_FOR_REPLY) // 2
+        fullest = conversation(brief, outline, _SHORTEST_OUTLINE + spare)
+    yield fullest
+    if least != fullest:
+        yield least
 
 
 def conversation(request: Request, outline: Outline, outline_length: int) -> list[Message]:
