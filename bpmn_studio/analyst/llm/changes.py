@@ -33,7 +33,8 @@ def change(line: Line, runs: list[list[str]], said: Evidence) -> list[e.Edit]:
         case "group_for_each":
             return [e.Group(targets=targets, label=line.text, for_each="sequential", **said)]
         case "redirect":
-            return [e.Redirect(target=targets[0], to=(targets[1:] or [None])[-1], end_label=line.text, **said)]
+            to = targets[-1] if len(targets) > 1 else None
+            return [e.Redirect(target=targets[0], to=to, end_label=line.text, **said)]
         case "confirm":
             return [e.Confirm(targets=targets, **said)]
         case "merge_lanes" | "connect" if len(targets) < 2:
