@@ -18,7 +18,7 @@ from bpmn_studio.interview.views import record_of
 from bpmn_studio.interview.work import TurnContext, failure_of
 from bpmn_studio.storage.access import User
 from bpmn_studio.storage.store import Store
-from bpmn_studio.storage.turns import Turn
+from bpmn_studio.storage.turns import Pending, Turn
 
 _LOCK_WAIT_SECONDS = 120
 
@@ -53,6 +53,7 @@ class Runner:
                 raise StudioError(ErrorCode.STALE_VIEW, "interview.stale_view")
             self.store.count_turn(submission.user)
             context = self._context(submission, head)
+            earlier = turns.pending(interview_id)
             turns.begin(interview_id, submission.action.model_dump(mode="json"), submission.request_id)
             context.emit("message_saved")
             try:
@@ -65,6 +66,17 @@ class Runner:
                 unexpected = StudioError(ErrorCode.INTERNAL, "interview.internal", retryable=True)
                 self._abandon(submission, context, unexpected, language)
                 raise unexpected from cause
+            finally:
+                if earlier and earlier.action["kind"] == "say" and not isinstance(submission.action, a.Say):
+                    self._keep_for_retry(interview_id, earlier, language)
+
+    def _keep_for_retry(self, interview_id: str, message: Pending, language: Language) -> None:
+        """A click does not displace words that were never dealt with. Only newer words do."""
+        interrupted = StudioError(ErrorCode.INTERRUPTED, "interview.interrupted", retryable=True)
+        with suppress(StudioError):
+            self.store.turns.begin(interview_id, message.action, message.request_id)
+            failure = message.error or failure_of(interrupted, language).model_dump()
+            self.store.turns.fail(interview_id, message.request_id, failure)
 
     def _context(self, submission: Submission, head: Turn | None) -> TurnContext:
         return TurnContext(

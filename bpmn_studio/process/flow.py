@@ -16,6 +16,8 @@ from bpmn_studio.process.nodes import (
 )
 from bpmn_studio.process.parts import BPMNEdge
 
+_LONGEST_REWORK = 30
+
 
 class Flow:
     """An index over one artifact. Edges with an end that leads nowhere are left out."""
@@ -109,19 +111,33 @@ class Flow:
                 continue
             finished: list[str] = []
             seen.add(root.id)
-            stack: list[tuple[str, Iterator[str]]] = [(root.id, reversed(self._telling_order(root.id)))]
+            open_nodes = {root.id}
+            stack: list[tuple[str, Iterator[str]]] = [(root.id, reversed(self._telling_order(root.id, open_nodes)))]
             while stack:
                 following = next((n for n in stack[-1][1] if n not in seen and n in inside), None)
                 if following is None:
                     finished.append(stack.pop()[0])
+                    open_nodes.remove(finished[-1])
                 else:
                     seen.add(following)
-                    stack.append((following, reversed(self._telling_order(following))))
+                    open_nodes.add(following)
+                    stack.append((following, reversed(self._telling_order(following, open_nodes))))
             told += reversed(finished)
         return told
 
-    def _telling_order(self, node_id: str) -> list[str]:
-        return [*self.boundaries[node_id], *(edge.target_id for edge in self.outs[node_id])]
+    def _telling_order(self, node_id: str, open_nodes: set[str]) -> list[str]:
+        """Exceptions, then a loop's rework, then the ways on."""
+        targets = [edge.target_id for edge in self.outs[node_id]]
+        if len(targets) > 1:
+            targets.sort(key=lambda target: not self._soon_returns(target, open_nodes))
+        return [*self.boundaries[node_id], *targets]
+
+    def _soon_returns(self, node_id: str, open_nodes: set[str]) -> bool:
+        for _ in range(_LONGEST_REWORK):
+            if node_id in open_nodes or len(self.outs[node_id]) != 1:
+                break
+            node_id = self.outs[node_id][0].target_id
+        return node_id in open_nodes
 
     def join_of(self, split_id: str) -> str | None:
         """The first node after a split, loops aside, at which all the branches that go on have met."""

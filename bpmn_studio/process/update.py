@@ -98,24 +98,24 @@ def _compare(before: Sequence[E], after: Sequence[E]) -> tuple[list[E], list[E],
 
 def apply_update(artifact: ProcessArtifact, update: ProcessUpdate) -> ProcessArtifact:
     """Raises `StudioError` if the update names what is not there, passes a limit or would add an integrity fault."""
-    changed = {e.id: e for e in (*update.changed_nodes, *update.changed_edges, *update.changed_data_associations)}
+    changed = {e.id for e in (*update.changed_nodes, *update.changed_edges, *update.changed_data_associations)}
     known = set(element_ids(artifact))
     for key in (*update.nodes_to_remove, *update.edges_to_remove, *changed):
         if key not in known:
             raise refusal("unknown", name=key)
 
-    def current(elements: Sequence[Any]) -> list[Any]:
-        return [changed.get(element.id, element) for element in elements]
-
-    nodes = current(artifact.nodes)
+    nodes = _current(artifact.nodes, update.changed_nodes)
+    edges = _current(artifact.edges, update.changed_edges)
+    data_objects = _current(artifact.data_objects, update.changed_nodes)
+    data_links = _current(artifact.data_associations, update.changed_data_associations)
     gone = _with_dependants(set(update.nodes_to_remove), nodes) | set(update.edges_to_remove)
-    gone |= {e.id for e in current(artifact.edges) if e.source_id in gone or e.target_id in gone}
+    gone |= {e.id for e in edges if e.source_id in gone or e.target_id in gone}
     fields = dict(artifact) | {name: value for name in _REPLACEABLE if (value := getattr(update, name)) is not None}
     fields["nodes"] = [node for node in nodes if node.id not in gone] + update.new_nodes
-    fields["edges"] = [edge for edge in current(artifact.edges) if edge.id not in gone] + update.new_edges
-    fields["data_objects"] = [d for d in current(artifact.data_objects) if d.id not in gone] + update.new_data_objects
+    fields["edges"] = [edge for edge in edges if edge.id not in gone] + update.new_edges
+    fields["data_objects"] = [d for d in data_objects if d.id not in gone] + update.new_data_objects
     fields["data_associations"] = [
-        *(d for d in current(artifact.data_associations) if gone.isdisjoint((d.id, d.source_ref, d.target_ref))),
+        *(d for d in data_links if gone.isdisjoint((d.id, d.source_ref, d.target_ref))),
         *update.new_data_associations,
     ]
     for name in ("message_flows", "associations"):
@@ -127,9 +127,14 @@ def apply_update(artifact: ProcessArtifact, update: ProcessUpdate) -> ProcessArt
     if fault := next((fault for fault in integrity_faults(result) if fault not in old_faults), None):
         raise refusal("invalid", reason=fault.describe(language_of(artifact)))
     living = set(element_ids(result))
-    touched = sorted((living ^ known) | changed.keys())
+    touched = sorted((living ^ known) | changed)
     entries = update.decisions or ([log_entry("update", touched, Source())] if touched else [])
     return result.model_copy(update={"decision_log": compacted([*artifact.decision_log, *entries], living)})
+
+
+def _current(elements: Sequence[Any], changed: Sequence[_Element]) -> list[Any]:
+    replacements = {element.id: element for element in changed}
+    return [replacements.get(element.id, element) for element in elements]
 
 
 def _with_dependants(removed: set[str], nodes: list[BPMNNode]) -> set[str]:

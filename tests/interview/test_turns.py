@@ -28,6 +28,7 @@ def test_a_failed_turn_changes_nothing_and_keeps_the_message(chat, fault):
     view = chat.view
     assert (view.turn, view.artifact, view.is_busy) == (before.turn, before.artifact, False)
     assert (view.unfinished.action.text, view.unfinished.failure.retryable) == ("Sales packs", True)
+    chat.act(a.Listen(on=True))
     chat.studio.retry(chat.id)
     assert (chat.steps, chat.view.unfinished) == (["Pack"], None)
 

@@ -9,7 +9,7 @@ from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.compiler import apply_edits, build
 from bpmn_studio.process.diff import diff
 from bpmn_studio.process.flow import step_numbers
-from bpmn_studio.process.fragments import Branch, Choice, Step
+from bpmn_studio.process.fragments import Branch, Choice, Repeat, Step
 from bpmn_studio.process.nodes import EndEventNode, GatewayNode, StartEventNode, UserTaskNode
 from bpmn_studio.process.normal import normalised
 from bpmn_studio.process.parts import BPMNEdge
@@ -101,6 +101,17 @@ def test_steps_are_numbered_a_branch_at_a_time():
     artifact = build([Step(label="first"), Choice(branches=branches), Step(label="last")])
     names = {n.id: n.label for n in artifact.nodes}
     assert [names[key] for key in step_numbers(artifact)] == ["first", "p1", "p2", "q1", "q2", "last"]
+
+
+def test_rework_is_numbered_before_what_follows_the_loop():
+    artifact = build([Repeat(body=[Step(label="review")], rework=[Step(label="fix")]), Step(label="publish")])
+    names = {n.id: n.label for n in artifact.nodes}
+    assert [names[key] for key in step_numbers(artifact)] == ["review", "fix", "publish"]
+
+
+def test_a_flow_out_of_an_end_can_be_removed():
+    broken = small(edges=[("s", "t"), ("t", "e"), ("e", "t")])
+    assert apply_edits(broken, [e.Remove(target=broken.edges[2].id)]).artifact.is_valid
 
 
 def test_differences_are_told_in_words():

@@ -50,7 +50,11 @@ def remove(draft: Draft, edit: e.Remove) -> None:
 
 
 def _remove_edge(draft: Draft, edge: BPMNEdge) -> None:
-    if isinstance(draft.nodes[edge.source_id], n.BoundaryEventNode):
+    source, target = draft.nodes[edge.source_id], draft.nodes[edge.target_id]
+    leads_nowhere = isinstance(target, n.StartEventNode | n.BoundaryEventNode) or target.parent_id != source.parent_id
+    if isinstance(source, n.EndEventNode) or (leads_nowhere and len(draft.outs[source.id]) > 1):
+        draft.delete_edge(edge.id)
+    elif isinstance(source, n.BoundaryEventNode):
         _remove_node(draft, draft.nodes[edge.source_id])
     elif len(draft.outs[edge.source_id]) > 1:
         _cut_branch(draft, edge)
