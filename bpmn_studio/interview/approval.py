@@ -92,7 +92,7 @@ def _approve(work: Work) -> None:
     work.state["user_approved"] = True
     work.agenda.pending = None
     work.settle_phase()
-    work.tell("approved", name=approval.name)
+    work.tell("approved_by" if approval.name else "approved", name=approval.name)
     work.context.emit("approval_resolved", approved=True, by=approval.name, artifact_hash=approval.content_hash)
 
 
