@@ -93,10 +93,12 @@ async function dictate() {
   const stream = await navigator.mediaDevices?.getUserMedia({ audio: true }).catch(() => null);
   if (!stream) return notify(t("chat.no_microphone"), true);
   recorder = new MediaRecorder(stream);
-  recorder.ondataavailable = ({ data }) => {
+  const pieces = [];
+  recorder.ondataavailable = ({ data }) => pieces.push(data);
+  recorder.onstop = () => {
     for (const track of stream.getTracks()) track.stop();
     recorder = null;
-    transcribe(new File([data], t("chat.dictation")), false).catch(complain);
+    transcribe(new File(pieces, t("chat.dictation")), false).catch(complain);
   };
   recorder.start();
   set();
