@@ -11,6 +11,8 @@ class Canvas:
     rects: dict[str, Rect] = field(default_factory=dict)
     routes: dict[str, list[Point]] = field(default_factory=dict)
     labels: dict[str, Rect] = field(default_factory=dict)
+    # Saved routes of flows that lack an end. They are never rerouted, only stretched.
+    strays: dict[str, list[Point]] = field(default_factory=dict)
     # The shapes that are drawn with their content inside them.
     opened: set[str] = field(default_factory=set)
     # The pools and lanes that run from top to bottom.
@@ -46,4 +48,5 @@ class Canvas:
         """Swaps x and y, so that a diagram that runs downwards can be treated like any other."""
         for rects in (self.rects, self.labels):
             rects.update({key: rect.transposed() for key, rect in rects.items()})
-        self.routes = {key: [(y, x) for x, y in points] for key, points in self.routes.items()}
+        for lines in (self.routes, self.strays):
+            lines.update({key: [(y, x) for x, y in points] for key, points in lines.items()})

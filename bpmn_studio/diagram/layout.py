@@ -19,7 +19,7 @@ def lay_out(artifact: ProcessArtifact, *, fresh: bool = False) -> ProcessArtifac
     """The artifact with its diagrams brought up to date. `fresh` discards all saved positions."""
     artifact = normalised(artifact)
     scene = Scene(artifact)
-    lanes = ordered_lanes(scene, {key for diagram in artifact.diagrams for key in diagram.shapes})
+    lanes = ordered_lanes(scene)
     if lanes != artifact.lanes:
         scene = Scene(artifact := artifact.model_copy(update={"lanes": lanes}))
     sheets = sheets_of(scene, fresh=fresh)

@@ -43,10 +43,16 @@ class Scene:
             if not isinstance(node, DataObjectNode) and not (node.id in variables and isinstance(node, DATA_SHAPES)):
                 self.nodes.setdefault(node.id, node)
         self.pools: dict[str, Pool] = {}
-        self.pool_of: dict[str, Pool] = {}
         for pool in artifact.pools:
-            if not pool.is_hidden and pool.id not in self.nodes and self.pools.setdefault(pool.id, pool) is pool:
-                self.pool_of.setdefault(pool.process_id or pool.id, pool)
+            if not pool.is_hidden and pool.id not in self.nodes:
+                self.pools.setdefault(pool.id, pool)
+        self.lanes: dict[str, Lane] = {}
+        for lane in artifact.lanes:
+            if lane.id not in self.nodes and lane.id not in self.pools:
+                self.lanes.setdefault(lane.id, lane)
+        self.pool_of: dict[str, Pool] = {}
+        for pool in self.pools.values():
+            self.pool_of.setdefault(self._process_id(pool.process_id) if pool.process_id else pool.id, pool)
         self.host = {
             node.id: node.attached_to_ref
             for node in self.nodes.values()
@@ -57,7 +63,6 @@ class Scene:
             self.boundaries[host_id].append(event_id)
         self.scope: dict[str, str] = {}
         self._find_scopes()
-        self.lanes: dict[str, Lane] = {}
         self.lanes_in: defaultdict[str, list[str]] = defaultdict(list)
         self.lane_owner: dict[str, str] = {}
         self._find_lanes()
@@ -77,9 +82,11 @@ class Scene:
         return scope_id not in self.nodes and scope_id not in self.lanes
 
     def _process_id(self, named: str | None) -> str:
-        """The process that is meant, under a key that no node has."""
+        """The process that is meant, under a key that no element has."""
         process_id = named or self.artifact.process_id
-        return process_id if process_id not in self.nodes else f"{process_id} process"
+        while process_id in self.nodes or process_id in self.lanes or process_id in self.pools:
+            process_id += " process"
+        return process_id
 
     def _find_scopes(self) -> None:
         for node in self.nodes.values():
@@ -92,9 +99,6 @@ class Scene:
             self.scope[event_id] = self.scope[host_id]
 
     def _find_lanes(self) -> None:
-        for lane in self.artifact.lanes:
-            if lane.id not in self.nodes and lane.id not in self.pools:
-                self.lanes.setdefault(lane.id, lane)
         for lane in self.lanes.values():
             chain, owner = [lane.id], lane.parent_id
             while owner in self.lanes and owner not in chain and len(chain) <= SUB_PROCESS_DEPTH:
@@ -123,7 +127,8 @@ class Scene:
         ]
         for link in links:
             ends = dict.fromkeys((link.source, link.target))
-            if link.id not in self.links and all(self._can_end(link, end) for end in ends):
+            is_taken = any(link.id in kind for kind in (self.links, self.nodes, self.lanes, self.pools))
+            if not is_taken and all(self._can_end(link, end) for end in ends):
                 self.links[link.id] = link
                 for end in ends:
                     self.links_at[end].append(link)
@@ -172,8 +177,7 @@ class Scene:
     def participant_of(self, element_id: str) -> str:
         """The process, or the outside party's pool, that a node or a pool belongs to."""
         if element_id in self.pools:
-            pool = self.pools[element_id]
-            return pool.process_id if pool.process_id and self.pool_of.get(pool.process_id) is pool else pool.id
+            return next((key for key, pool in self.pool_of.items() if pool.id == element_id), element_id)
         return self.ancestors(element_id)[-1]
 
     def frame_of(self, scope_id: str) -> str | None:

@@ -40,7 +40,7 @@ def render_svg(
     language = language or language_of(artifact)
     diagram = _chosen(artifact, diagram_id)
     drawing = Drawing(Scene(artifact), diagram, overlay or Overlay(), language)
-    content, area = drawing.markup(), Rect.of(viewport) if viewport else drawing.extent().grown(MARGIN)
+    content, area = drawing.markup(bands_on_top=True), Rect.of(viewport) if viewport else drawing.extent().grown(MARGIN)
     if title:
         heading, size = _heading(title, _TITLE_SIZE, area.width - 2 * MARGIN)
         content += pen.placed(heading, area.left + MARGIN, area.top - size.height)
@@ -77,7 +77,7 @@ def render_sheet(
             heading, size = _heading(_name_of(scene, diagram), _SUBTITLE_SIZE, width)
             parts.append(pen.placed(heading, 0, top + MARGIN / 2))
             top += size.height + MARGIN
-        parts.append(pen.placed(drawing.markup(), round(-extent.left), round(top - extent.top)))
+        parts.append(pen.placed(drawing.markup(bands_on_top=False), round(-extent.left), round(top - extent.top)))
         top += extent.height + MARGIN
     area = Rect(-MARGIN, -MARGIN, round(width + MARGIN), round(max(top, MARGIN)))
     return _document("".join(parts), area, title, _description(artifact, diagrams, language), language, embed_font)

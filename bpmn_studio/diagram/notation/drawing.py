@@ -1,7 +1,5 @@
 """One diagram as SVG groups, in the order in which they must be painted."""
 
-from collections.abc import Iterator
-
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import one_line
 from bpmn_studio.diagram.geometry import Rect, around, longest_stretch_middle, spanning
@@ -9,7 +7,7 @@ from bpmn_studio.diagram.notation import marks, shapes
 from bpmn_studio.diagram.notation.connections import Decoration, draw_link, route_label_box
 from bpmn_studio.diagram.notation.pen import safe
 from bpmn_studio.diagram.overlay import Overlay
-from bpmn_studio.diagram.scene import Scene
+from bpmn_studio.diagram.scene import Link, Scene
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.nodes import ActivityNode, DataObjectNode, GatewayNode, GroupNode
 from bpmn_studio.process.positions import Diagram, Shape
@@ -22,7 +20,12 @@ class Drawing:
         self._shapes = {
             k: s for k, s in diagram.shapes.items() if k in scene.nodes or k in scene.pools or k in scene.lanes
         }
-        self._routes = {k: r for k, r in diagram.routes.items() if k in scene.links and len(r.points) > 1}
+        # A flow that lacks an end is still drawn where its file had it.
+        self._links = {
+            e.id: Link(e.id, "SequenceFlow", e.source_id, e.target_id, e.condition or "") for e in artifact.edges
+        }
+        self._links |= scene.links
+        self._routes = {k: r for k, r in diagram.routes.items() if k in self._links and len(r.points) > 1}
         objects = [node for node in (*artifact.data_objects, *artifact.nodes) if isinstance(node, DataObjectNode)]
         self._collections = {node.id for node in objects if node.is_collection}
         self._decorations: dict[str, Decoration] = {d.id: "one" for d in artifact.data_associations}
@@ -40,36 +43,33 @@ class Drawing:
         boxes = [
             *self._shapes.values(),
             *(shapes.label_box(scene.nodes[k], s) for k, s in self._shapes.items() if k in scene.nodes),
-            *(route_label_box(scene.links[key], route) for key, route in self._routes.items()),
+            *(route_label_box(self._links[key], route) for key, route in self._routes.items()),
         ]
         return around([*(Rect.of(box) for box in boxes if box), *(spanning(r.points) for r in self._routes.values())])
 
-    def markup(self) -> str:
-        return "".join(self._groups())
+    def markup(self, *, bands_on_top: bool) -> str:
+        """With the name bands on top, a page can slide them over the rest to keep them in sight."""
+        scene, drawn = self._scene, self._shapes
+        by_size = sorted(drawn, key=lambda key: (key not in scene.pools, -drawn[key].width * drawn[key].height))
+        frames = [key for key in by_size if key not in scene.nodes or drawn[key].is_expanded]
+        behind = dict.fromkeys([*frames, *(key for key in by_size if isinstance(scene.nodes.get(key), GroupNode))])
+        solids = sorted((key for key in scene.nodes if key in drawn and key not in behind), key=scene.host.__contains__)
+        front = [*map(self._link, self._routes), *map(self._shape, solids)]
+        bands = [self._band(key) for key in frames if key not in scene.nodes]
+        return "".join([*map(self._shape, behind), *(front + bands if bands_on_top else bands + front)])
 
-    def _groups(self) -> Iterator[str]:
-        scene = self._scene
-        by_size = sorted(
-            self._shapes, key=lambda k: (k not in scene.pools, -self._shapes[k].width * self._shapes[k].height)
-        )
-        frames = [key for key in by_size if key not in scene.nodes or self._shapes[key].is_expanded]
-        groups = [key for key in by_size if isinstance(scene.nodes.get(key), GroupNode)]
-        behind = {*frames, *groups}
-        yield from map(self._shape, dict.fromkeys([*frames, *groups]))
-        yield from map(self._link, self._routes)
-        solids = (key for key in scene.nodes if key in self._shapes and key not in behind)
-        yield from map(self._shape, sorted(solids, key=lambda key: key in scene.host))
-        for key in frames:
-            if key not in scene.nodes and not self._is_black_box(key):
-                is_pool = key in scene.pools
-                band = shapes.draw_band(self._name(key), self._shapes[key], self._look(key), is_pool=is_pool)
-                is_inner = not is_pool and scene.lanes[key].sub_process_id is not None
-                yield f'<g class="bpmn-band{" is-inner" * is_inner}" data-band-of="{safe(key)}">{band}</g>'
+    def _band(self, key: str) -> str:
+        lane, name = self._scene.lanes.get(key), self._name(key)
+        if self._is_black_box(key) or (lane and not name.strip()):
+            return ""
+        band = shapes.draw_band(name, self._shapes[key], self._look(key), is_pool=not lane)
+        classes = "bpmn-band is-inner" if lane and lane.sub_process_id else "bpmn-band"
+        return f'<g class="{classes}" data-band-of="{safe(key)}">{band}</g>'
 
     def _name(self, key: str) -> str:
         scene = self._scene
-        if key in scene.nodes or key in scene.links:
-            return (scene.nodes.get(key) or scene.links[key]).label
+        if key in scene.nodes or key in self._links:
+            return (scene.nodes.get(key) or self._links[key]).label
         return (scene.pools.get(key) or scene.lanes[key]).name
 
     def _look(self, key: str) -> shapes.Look:
@@ -110,7 +110,7 @@ class Drawing:
         return self._group(key, kind, "bpmn-shape", (halo + body if node else body + halo) + badges)
 
     def _link(self, key: str) -> str:
-        link, route, overlay = self._scene.links[key], self._routes[key], self._overlay
+        link, route, overlay = self._links[key], self._routes[key], self._overlay
         body = draw_link(link, route, self._decorations.get(key, ""), key in overlay.assumed)
         middle = Rect.centred(*longest_stretch_middle(route.points), 0, 0)
         content = (
@@ -129,4 +129,5 @@ class Drawing:
         remarks += [say("diagram.state.finding", self._language)] * (key in self._overlay.findings)
         title += f" ({', '.join(remarks)})" if remarks else ""
         faded = ' opacity="0.55"' if "removed" in states else ""
-        return f'<g data-id="{safe(key)}" data-kind="{kind}" class="{classes}"{faded}><title>{safe(title)}</title>{content}</g>'
+        opening = f'<g data-id="{safe(key)}" data-kind="{kind}" class="{classes}"{faded}>'
+        return f"{opening}<title>{safe(title)}</title>{content}</g>"

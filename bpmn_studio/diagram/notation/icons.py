@@ -81,7 +81,8 @@ def task_icon(kind: str, ink: str, paper: str) -> str:
             sheet = "M-3.5 -7.5H7C1 -3 10 3 3.5 7.5H-7C-0.5 3 -9.5 -3 -3.5 -7.5Z"
             return path(sheet, body) + path("M-3 -4H2.5M-2.5 0H3M-2 4H3", line)
         case "ManualTask":
-            hand = "M-8 -2L-3.5 -6.5H1Q2.5 -5 1 -3.7H7.5Q9.3 -2.4 7.5 -1.1Q9.3 0.2 7 1.5Q8.3 2.8 6 4.1Q7 5.7 4.5 6.5H-5Q-8 6.5 -8 3.5Z"
+            fingers = "H7.5Q9.3 -2.4 7.5 -1.1Q9.3 0.2 7 1.5Q8.3 2.8 6 4.1Q7 5.7 4.5 6.5"
+            hand = f"M-8 -2L-3.5 -6.5H1Q2.5 -5 1 -3.7{fingers}H-5Q-8 6.5 -8 3.5Z"
             return path(hand, body) + path("M-3 -3.7H1M1 -1.1H7.5M1 1.5H7M1 4.1H6", line)
         case "BusinessRuleTask":
             table = path("M-8 -6H8V6.5H-8ZM-8 2.2H8M-3.5 -2V6.5", body)

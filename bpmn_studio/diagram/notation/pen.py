@@ -81,9 +81,10 @@ def lines_of_text(
     pitch = LINE_HEIGHT * size / FONT_SIZE
     baseline = middle - pitch * (len(lines) - 1) / 2 + 0.33 * size
     # The space keeps words apart for searches and screen readers. Renderers drop it at a line's end.
+    spaced = [f"{line} " for line in lines[:-1]] + [lines[-1]]
     spans = "".join(
-        f'<tspan x="{number(x)}" y="{number(baseline + pitch * index)}">{safe(line)}{" " * (index < len(lines) - 1)}</tspan>'
-        for index, line in enumerate(lines)
+        f'<tspan x="{number(x)}" y="{number(baseline + pitch * index)}">{safe(line)}</tspan>'
+        for index, line in enumerate(spaced)
     )
     options = (f' font-size="{size:g}"' if size != FONT_SIZE else "") + ' font-weight="700"' * bold
     return f'<text text-anchor="{anchor}"{options} {paint(colour, role=role)}>{spans}</text>'

@@ -1,6 +1,7 @@
 """Brings a diagram with saved positions up to date, moving as little as it can."""
 
 from functools import cached_property
+from typing import TypeVar
 
 from bpmn_studio.diagram import sizes, text
 from bpmn_studio.diagram.canvas import Canvas
@@ -17,6 +18,8 @@ from bpmn_studio.diagram.sheets import Sheet
 from bpmn_studio.process.integrity import element_ids
 from bpmn_studio.process.nodes import ActivityNode, AnnotationNode
 from bpmn_studio.process.positions import Diagram, Route, Shape
+
+_Drawn = TypeVar("_Drawn", Shape, Route)
 
 
 def is_current(scene: Scene, sheet: Sheet) -> bool:
@@ -36,32 +39,37 @@ def is_current(scene: Scene, sheet: Sheet) -> bool:
 
 
 def with_pins_restored(scene: Scene, canvas: Canvas, previous: Diagram, pins: set[str]) -> bool:
-    """Puts the few dragged shapes back on an automatic layout. False if any of them no longer fits there."""
-    space = Space(scene, canvas)
-    pins &= canvas.rects.keys()
-    for key in [key for key in previous.shapes if key in pins]:
-        saved, automatic = Rect.of(previous.shapes[key]), canvas.rects[key]
-        if (
-            key not in scene.nodes
-            or key in scene.host
-            or (saved.width, saved.height) != (automatic.width, automatic.height)
-        ):
+    """Puts the few dragged shapes back on an automatic layout. False if any of them no longer fits there.
+
+    Each goes where it was or, if its neighbours have made room for something, along with them.
+    """
+    if not pins:
+        return True
+    space, saved = Space(scene, canvas), Canvas.of(previous)
+    for key in [key for key in previous.shapes if key in pins and key in canvas.rects]:
+        if key not in scene.nodes or key in scene.host or scene.is_open(key):
             return False
+        links, old, automatic = scene.links_at.get(key, ()), saved.rects[key], canvas.rects[key]
+        ends = [end for link in links for end in (link.source, link.target) if end != key]
+        shifts = [
+            (canvas.rects[end].cx - saved.rects[end].cx, canvas.rects[end].cy - saved.rects[end].cy)
+            for end in ends
+            if end in canvas.rects and end in saved.rects
+        ]
+        for dx, dy in [(0.0, 0.0), *shifts] if (0, 0) in shifts or not shifts else shifts:
+            rect = canvas.rects[key] = Rect.centred(old.cx + dx, old.cy + dy, automatic.width, automatic.height)
+            is_inside = all(canvas.rects[frame].encloses(rect) for frame in space.containers(key))
+            flows = [link for link in links if link.kind == "SequenceFlow"]
+            is_in_order = all(_runs_backwards(saved, link) or not _runs_backwards(canvas, link) for link in flows)
+            if is_inside and is_in_order and not space.obstacles(key, rect.grown(24 if key in scene.boundaries else 8)):
+                break
+        else:
+            return False
+        for event_id in space.carried_by(key):
+            canvas.rects[event_id] = canvas.rects[event_id].moved(rect.cx - automatic.cx, rect.cy - automatic.cy)
         for moved in (key, *space.carried_by(key)):
-            canvas.rects[moved] = canvas.rects[moved].moved(saved.left - automatic.left, saved.top - automatic.top)
             for link in scene.links_at.get(moved, ()):
                 canvas.plans.pop(link.id, None)
-    for key in pins:
-        rect = canvas.rects[key]
-        if space.obstacles(key, rect.grown(8)) or not all(
-            canvas.rects[c].encloses(rect) for c in space.containers(key)
-        ):
-            return False
-        for link in scene.links_at.get(key, ()):
-            if link.kind == "SequenceFlow" and canvas.rects.keys() >= {link.source, link.target}:
-                was_backwards = link.id in previous.routes and _runs_backwards(Canvas.of(previous), link)
-                if _runs_backwards(canvas, link) and not was_backwards:
-                    return False
     return True
 
 
@@ -79,6 +87,8 @@ def opened_canvas(scene: Scene, diagram: Diagram) -> Canvas:
     """The diagram's canvas, without what the scene does not have."""
     canvas = Canvas.of(diagram)
     canvas.rects = {k: r for k, r in canvas.rects.items() if k in scene.nodes or k in scene.lanes or k in scene.pools}
+    edges = {edge.id for edge in scene.artifact.edges if edge.origin == "imported"} - scene.links.keys()
+    canvas.strays = {key: points for key, points in canvas.routes.items() if key in edges}
     canvas.routes = {key: points for key, points in canvas.routes.items() if key in scene.links}
     return canvas
 
@@ -86,20 +96,17 @@ def opened_canvas(scene: Scene, diagram: Diagram) -> Canvas:
 def closed_diagram(space: Space, previous: Diagram, links: list[Link], pinned: set[str]) -> Diagram:
     """Routes and labels what needs it. What the artifact still holds, but cannot be drawn, keeps its saved place."""
     scene, canvas = space.scene, space.canvas
-    shapes = [key for key in space.unlabelled if key in canvas.rects or key in canvas.routes]
-    connect(scene, canvas, links, shapes)
+    connect(scene, canvas, links, [key for key in space.unlabelled if key in canvas.rects or key in canvas.routes])
     diagram = as_diagram(scene, canvas, previous, pinned - space.torn)
     dormant = set(element_ids(scene.artifact)).difference(scene.nodes, scene.lanes, scene.pools, scene.links)
-    return diagram.model_copy(
-        update={
-            name: {key: now.get(key, old) for key, old in then.items() if key in now or (key in dormant and old.pinned)}
-            | now
-            for name, then, now in (
-                ("shapes", previous.shapes, diagram.shapes),
-                ("routes", previous.routes, diagram.routes),
-            )
-        }
-    )
+    strays = {key: previous.routes[key].model_copy(update={"points": line}) for key, line in canvas.strays.items()}
+    shapes = _in_saved_order(previous.shapes, diagram.shapes, dormant)
+    routes = _in_saved_order(previous.routes, diagram.routes | strays, dormant)
+    return diagram.model_copy(update={"shapes": shapes, "routes": routes})
+
+
+def _in_saved_order(saved: dict[str, _Drawn], now: dict[str, _Drawn], dormant: set[str]) -> dict[str, _Drawn]:
+    return {key: old for key, old in saved.items() if key in now or (key in dormant and old.pinned)} | now
 
 
 class _Fitter:
@@ -141,7 +148,6 @@ class _Fitter:
     def _lift(self, key: str) -> None:
         for lifted in (key, *self._space.carried_by(key)):
             self._space.lift(lifted)
-            self._pinned.discard(lifted)
 
     def _lift_what_has_left(self) -> None:
         scene, canvas, shown = self._scene, self._canvas, set(self._shown)
@@ -230,8 +236,8 @@ class _Fitter:
                     len(text.wrap(node.label, room)) * text.LINE_HEIGHT > rect.height - 10
                     or text.longest_word(node.label) > room
                 ):
-                    width, height = sizes.size_of(node)
-                    self._seater.resize(key, max(width, rect.width), max(height, rect.height))
+                    model = self._guide.rects[key]
+                    self._seater.resize(key, max(model.width, rect.width), max(model.height, rect.height))
 
     def _seat(self) -> None:
         scene, canvas = self._scene, self._canvas

@@ -1,5 +1,7 @@
 """Finds a place for a new or displaced node. An automatic layout of the whole is the guide to where it belongs."""
 
+from heapq import heappop, heappush
+
 from bpmn_studio.diagram import sizes
 from bpmn_studio.diagram.canvas import Canvas
 from bpmn_studio.diagram.geometry import Rect, clamp
@@ -18,7 +20,7 @@ class Seater:
     def seat(self, node_id: str, *, may_make_room: bool) -> None:
         space, scene = self._space, self._scene
         if node_id in scene.host:
-            space.put(node_id, self._on_host(node_id))
+            space.put(node_id, self._on_host(node_id, may_make_room))
             return
         before, after = self._neighbours(node_id)
         rect = self._wanted(node_id, before, after)
@@ -27,7 +29,7 @@ class Seater:
             inside = space.interior(containers[0]).grown(-PADDING / 2)
             rect = rect.moved(max(inside.left - rect.left, 0), max(inside.top - rect.top, 0))
         if may_make_room and not scene.is_satellite(node_id):
-            self._make_room(node_id, rect, before, after)
+            self._make_room(node_id, rect, before)
         bounds = space.interior(containers[0]) if containers else None
         if (
             space.obstacles(node_id, rect.grown(8))
@@ -77,18 +79,20 @@ class Seater:
     def _turned(self, rect: Rect) -> Rect:
         return rect.transposed() if self._is_transposed else rect
 
+    def _linked(self, node_id: str) -> list[str]:
+        """The steps at the other end of its flows, and of its boundary events' flows."""
+        scene = self._scene
+        if scene.is_satellite(node_id):
+            return [key for key in scene.subjects(node_id) if key in self._guide.rects]
+        own = (node_id, *scene.boundaries.get(node_id, ()))
+        links = [link for key in own for link in scene.links_at.get(key, ()) if link.kind != "MessageFlow"]
+        ends = dict.fromkeys(scene.host.get(end, end) for link in links for end in (link.source, link.target))
+        fellows = (key for key in ends if scene.scope.get(key) == scene.scope[node_id] and key != node_id)
+        return [key for key in fellows if not scene.is_satellite(key)]
+
     def _neighbours(self, node_id: str) -> tuple[list[str], list[str]]:
         """The placed shapes that it is linked to: those that the guide has to its left, and the others."""
-        scene, guide = self._scene, self._guide.rects
-        if scene.is_satellite(node_id):
-            linked = scene.subjects(node_id)
-        else:
-            flows = [link for link in scene.links_at.get(node_id, ()) if link.kind != "MessageFlow"]
-            linked = [scene.host.get(end, end) for link in flows for end in (link.source, link.target)]
-            linked = [
-                key for key in linked if scene.scope.get(key) == scene.scope[node_id] and not scene.is_satellite(key)
-            ]
-        placed = [key for key in linked if key in self._rects and key in guide and key != node_id]
+        guide, placed = self._guide.rects, [key for key in self._linked(node_id) if key in self._rects]
         x = guide[node_id].cx
         return [key for key in placed if guide[key].cx < x], [key for key in placed if guide[key].cx >= x]
 
@@ -101,7 +105,7 @@ class Seater:
             x, y = rects[subject].cx, rects[subject].cy + model.cy - guide[subject].cy
             return Rect.centred(round(x), round(y), size.width, size.height)
         if before:
-            left = max(rects[key].right + clamp(model.left - guide[key].right, GAP, _WIDEST_GAP) for key in before)
+            left = max(rects[key].right + self._gap(key, node_id) for key in before)
         elif after:
             left = min(rects[key].left for key in after) - GAP - size.width
         else:
@@ -138,15 +142,14 @@ class Seater:
             return max(rects[key].bottom for key in steps) + GAP + guide[node_id].height / 2
         return rects[min(steps, key=lambda key: abs(rects[key].cx - x))].cy
 
-    def _make_room(self, node_id: str, rect: Rect, before: list[str], after: list[str]) -> None:
+    def _make_room(self, node_id: str, rect: Rect, before: list[str]) -> None:
         space, rects = self._space, self._rects
         fixed = max(
             (rects[key].right - 1 if space.is_frame(key) else rects[key].cx for key in before), default=rect.left - GAP
         )
-        for key in sorted(after, key=lambda key: rects[key].left):
-            gap = clamp(self._guide.rects[key].left - self._guide.rects[node_id].right, GAP, _WIDEST_GAP)
+        for key, room in sorted(self._room_wanted(node_id).items(), key=lambda pair: rects[pair[0]].left):
             cut = min(self._grip(key).left - 1, max(rect.left, fixed + 1))
-            if cut > fixed and (lack := rect.right + gap - rects[key].left) > 10:
+            if cut > fixed and (lack := rect.right + room - rects[key].left) > 10:
                 space.widen(cut, round(lack))
         space.take_in(space.containers(node_id), rect)
         row = max((rects[key].cy for key in before if rects[key].cy < rect.top), default=None)
@@ -156,9 +159,28 @@ class Seater:
             grips = [self._grip(key) for key in blockers]
             left, top = min(grip.left for grip in grips) - 1, min(grip.top for grip in grips) - 1
             if row is not None and top > max(row, rect.top - PADDING):
-                space.deepen(top, round(rect.bottom + 30 - min(r.top for r in blockers.values())))
+                # Cut over the whole row if that is possible, so that it moves as one.
+                edge = min(blocker.top for blocker in blockers.values())
+                space.deepen(min(top, max(edge, row + 1)), round(rect.bottom + 30 - edge))
             elif left > fixed:
                 space.widen(left, round(rect.right + GAP - min(r.left for r in blockers.values())))
+
+    def _room_wanted(self, node_id: str) -> dict[str, float]:
+        """For each placed shape that follows, how far off it must be for the nodes still to come in between."""
+        guide, room = self._guide.rects, {node_id: 0.0}
+        todo = [(guide[node_id].cx, node_id)]
+        while todo:
+            _, key = heappop(todo)
+            used = room[key] + (self._turned(guide[key]).width if key != node_id else 0)
+            for later in self._linked(key):
+                if guide[later].cx >= guide[key].cx and later != node_id:
+                    if later not in room and later not in self._rects:
+                        heappush(todo, (guide[later].cx, later))
+                    room[later] = max(room.get(later, 0), used + self._gap(key, later))
+        return {key: distance for key, distance in room.items() if key in self._rects}
+
+    def _gap(self, first: str, second: str) -> float:
+        return clamp(self._guide.rects[second].left - self._guide.rects[first].right, GAP, _WIDEST_GAP)
 
     def _grip(self, key: str) -> Rect:
         """What must lie beyond a cut for the shape to move as a whole."""
@@ -166,14 +188,25 @@ class Seater:
         rect = self._rects[key]
         return rect if self._space.is_frame(key) else Rect.centred(rect.cx, rect.cy, 0, 0)
 
-    def _on_host(self, event_id: str) -> Rect:
-        host_id = self._scene.host[event_id]
-        host = self._rects[host_id]
-        xs = [host.right - 24 - step for step in range(0, max(int(host.width) - 24, 1), 4)]
-        spots = [Rect.centred(x, y, sizes.EVENT, sizes.EVENT) for y in (host.bottom, host.top) for x in xs]
-        near = [
-            rect
-            for key, rect in self._space.obstacles(event_id, host.grown(40)).items()
-            if key != host_id and host_id not in self._scene.ancestors(key)
-        ]
-        return min(spots, key=lambda spot: sum(map(spot.grown(4).overlaps, near)))
+    def _on_host(self, event_id: str, may_make_room: bool) -> Rect:
+        """On the host's bottom or top edge, where its flow has a way out."""
+        space, host_id = self._space, self._scene.host[event_id]
+        host, model = self._rects[host_id], self._guide.rects[host_id]
+        edges = [(host.bottom, 1), (host.top, -1)][:: 1 if self._guide.rects[event_id].cy > model.cy else -1]
+        wanted = host.right - (model.right - self._guide.rects[event_id].cx)
+        xs = sorted((host.left + step for step in range(0, int(host.width) + 1, 2)), key=lambda x: abs(x - wanted))
+        near = space.obstacles(event_id, host.grown(60))
+        others = [rect for key, rect in near.items() if key != host_id and host_id not in self._scene.ancestors(key)]
+        spots = [(Rect.centred(x, y, sizes.EVENT, sizes.EVENT), outwards) for y, outwards in edges for x in xs]
+
+        def crowding(spot: tuple[Rect, int]) -> int:
+            rect, outwards = spot
+            way_out = rect.moved(0, outwards * 24)
+            return sum(10 * rect.grown(3).overlaps(other) + way_out.overlaps(other) for other in others)
+
+        best = min(spots, key=crowding)
+        if crowding(best) and may_make_room:
+            space.deepen(host.bottom + 1, sizes.EVENT + PADDING)
+            others = [self._rects[key] for key in self._scene.boundaries[host_id] if key in self._rects]
+            best = min(sorted(spots, key=lambda spot: -spot[1]), key=crowding)
+        return best[0]

@@ -91,9 +91,10 @@ class Space:
             if not own & {link.source, link.target} and any(spanning(s).overlaps(area) for s in pairwise(points)):
                 self.tear(link_id)
         for other, label in [*self.canvas.labels.items()]:
-            if label.overlaps(area) and other not in own and (other in self.scene.links or not self.is_frame(other)):
-                if not (other in self.scene.links and self.scene.links[other].source in own):
-                    self.relabel(other)
+            line = self.scene.links.get(other)
+            is_movable = line.source not in own if line else other not in own and not self.is_frame(other)
+            if is_movable and label.overlaps(area):
+                self.relabel(other)
 
     def relabel(self, key: str) -> None:
         self.canvas.labels.pop(key, None)
@@ -131,6 +132,7 @@ class Space:
         def shift(x: float) -> float:
             return amount if x > cut else 0
 
+        canvas.strays = {key: [(x + shift(x), y) for x, y in points] for key, points in canvas.strays.items()}
         shifts: dict[str, float] = {}
         for key, rect in before.items():
             if self.is_frame(key):
@@ -145,8 +147,9 @@ class Space:
                 self._carry(key, (shifts[key], 0))
         for link_id, points in [*canvas.routes.items()]:
             link = scene.links[link_id]
-            ends = ((link.source, points[0][0]), (link.target, points[-1][0]))
-            if any(shifts.get(self._stand_in(end), shift(x)) != shift(x) for end, x in ends if end not in scene.links):
+            ends = [(end, points[i][0]) for end, i in ((link.source, 0), (link.target, -1)) if end not in scene.links]
+            is_sheared = any(abs(p[0] - q[0]) <= 4 and shift(p[0]) != shift(q[0]) for p, q in pairwise(points))
+            if is_sheared or any(shifts.get(self._stand_in(end), shift(x)) != shift(x) for end, x in ends):
                 self.tear(link_id)
             elif link_id in canvas.routes:
                 canvas.routes[link_id] = [(x + shift(x), y) for x, y in points]

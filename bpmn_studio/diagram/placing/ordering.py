@@ -1,7 +1,7 @@
 """Orders lanes and pools from top to bottom, so that hand-overs and messages are short."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from itertools import permutations
 
 from bpmn_studio.diagram.geometry import Rect
@@ -12,9 +12,10 @@ _MOST_TRIED_IN_FULL = 5
 _MOST_ORDERED = 30
 
 
-def ordered_lanes(scene: Scene, drawn: Collection[str]) -> list[Lane]:
+def ordered_lanes(scene: Scene) -> list[Lane]:
     """The artifact's lanes. Those that were just added at the end go where they fit best; the first stays on top."""
     lanes = [*scene.artifact.lanes]
+    drawn = {key: shape for diagram in scene.artifact.diagrams for key, shape in diagram.shapes.items()}
     traffic: Counter[tuple[str, str]] = Counter()
     for link in scene.links.values():
         if link.kind == "SequenceFlow":
@@ -23,7 +24,8 @@ def ordered_lanes(scene: Scene, drawn: Collection[str]) -> list[Lane]:
         settled = [*siblings]
         while len(settled) > 1 and settled[-1] not in drawn and scene.lanes[settled[-1]].origin != "imported":
             settled.pop()
-        if len(settled) == len(siblings) or len(siblings) > _MOST_ORDERED:
+        is_pinned = any(drawn[key].pinned for key in siblings if key in drawn)
+        if is_pinned or len(settled) == len(siblings) or len(siblings) > _MOST_ORDERED:
             continue
         order = _cheapest(settled, siblings[len(settled) :], lambda order: _distance(order, traffic), first=1)
         places = [index for index, lane in enumerate(lanes) if lane.id in siblings and scene.lanes[lane.id] is lane]

@@ -52,6 +52,10 @@ def _pieces(track: Track, scene: Scene) -> list[Piece]:
         # Small shapes take a task's height, so that rows are evenly spaced.
         half = cell.height / 2 + 6 if cell.kind == "satellite" else max(cell.height, TASK_HEIGHT) / 2
         pieces.append(Piece(cell.x - cell.width / 2, cell.x + cell.width / 2, half, half))
+        for link in scene.links_at.get(cell.id, ()):
+            if link.source == link.target:
+                loop = cell.height / 2 + 12 + text.label_size(link.label)[1]
+                pieces.append(Piece(cell.x - cell.reach, cell.x + cell.reach, loop, 0))
         if cell.label_width:
             pieces.append(_label_piece(cell, track))
         for event_id, (offset, side) in cell.boundaries.items():

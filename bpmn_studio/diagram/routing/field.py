@@ -11,6 +11,8 @@ from bpmn_studio.process.positions import Point
 
 # Costs, in pixels of length.
 FORBIDDEN = 100_000.0
+_THROUGH_SHAPE = 5 * FORBIDDEN
+_HIDING = 1_200.0
 BEND = 45.0
 CROSSING = 320.0
 _LIGHT_CROSSING = 50.0
@@ -118,15 +120,17 @@ class Field:
                 if y1 - CLEARANCE < bottom and top < y2 + CLEARANCE and key not in passable:
                     gap = max(x1 - right, left - x2, y1 - bottom, top - y2)
                     if gap < (-1 if key in ends else 3):
-                        return FORBIDDEN
+                        return _THROUGH_SHAPE
                     if gap < CLEARANCE and key not in ends:
                         costs[key] = _GRAZE
             for other_level, other_low, other_high, other in self._stretches[vertical].get(strip, ()):
                 if -_APART <= other_level - level <= _APART and other_low <= high and low <= other_high:
                     if other is None:
                         costs[other_level] = _ALONG_BORDER * (min(high, other_high) - max(low, other_low) > 4)
-                    elif other_level != level or not _may_share(link, other):
-                        return FORBIDDEN
+                    elif other_level != level or (link.source != other.source and link.target != other.target):
+                        costs[other.id] = FORBIDDEN
+                    elif link.kind != other.kind or (link[2:4], low, high) == (other[2:4], other_low, other_high):
+                        costs[other.id] = max(costs.get(other.id, 0), _HIDING)
                     elif link.source == other.source:
                         costs[_SHARING] = _SHARED_START
                     else:

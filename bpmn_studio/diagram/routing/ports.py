@@ -41,6 +41,9 @@ def ports(end: Terminal, far: Terminal, link: Link, is_source: bool) -> list[Por
         along, other = (rect, far.rect) if dy else (rect.transposed(), far.rect.transposed())
         for position, extra in _positions(end.outline, along, other, far.outline).items():
             extra *= 2.5 if dx and link.kind == "SequenceFlow" else 1
+            if link.kind == "SequenceFlow" and end.outline == "box":
+                # Measured to the centre, so that a large shape's nearest corner is no short cut.
+                extra += abs(position - along.cx) + (along.height - min(rect.width, rect.height)) / 2
             found.append(Port(position, y, dx, dy, cost + extra) if dy else Port(x, position, dx, dy, cost + extra))
     return found
 

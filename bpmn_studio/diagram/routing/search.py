@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import count, pairwise
 
 from bpmn_studio.diagram.geometry import Rect, around, length, straightened
 from bpmn_studio.diagram.routing.field import BEND, FORBIDDEN, Field
@@ -14,7 +14,7 @@ from bpmn_studio.process.positions import Point
 _STUB = 16
 _CHANNELS = 3
 _PORT_PAIRS = 10
-_MAZE_STEPS = 20_000
+_MAZE_STEPS = 6_000
 _OUT_OF_FRAME = 3_000.0
 
 _State = tuple[int, int, int, int]
@@ -54,13 +54,10 @@ class Search:
 
     def best(self, known: list[Point] | None = None) -> list[Point]:
         """A route that costs no more than the known one."""
-        starts, goals = (
-            [port for port in every if self.toll([port.ahead(0), port.ahead(_STUB - 6)]) < FORBIDDEN] or every
-            for every in (
-                ports(self.source, self.target, self._link, is_source=True),
-                ports(self.target, self.source, self._link, is_source=False),
-            )
-        )
+        every_start = ports(self.source, self.target, self._link, is_source=True)
+        every_goal = ports(self.target, self.source, self._link, is_source=False)
+        free_starts, free_goals = self._free(every_start), self._free(every_goal)
+        starts, goals = free_starts or every_start, free_goals or every_goal
         best, least = known, _effort(known) + self.toll(known) if known else float("inf")
         pairs = sorted((_least_effort(p, q) + p.cost + q.cost, p, q) for p in starts for q in goals if p[:2] != q[:2])
         area = around([self.source.rect, self.target.rect])
@@ -72,11 +69,15 @@ class Search:
                 cost = _effort(points) + start.cost + goal.cost
                 if cost < least and (cost := cost + self.toll(points, least - cost)) < least:
                     best, least = points, cost
-        if least >= _OUT_OF_FRAME + (_effort(best) if best else 0):
-            for reach in (150, 600, 5000):
-                if (found := self._through_maze(starts, goals, area.grown(reach))) is not None:
-                    return found if not best or self.toll(found) < self.toll(best) else best
+        if free_starts and free_goals and least >= _OUT_OF_FRAME + (_effort(best) if best else 0):
+            found = self._through_maze(starts, goals, area.grown(150))
+            found = found or self._through_maze(starts, goals, area.grown(1500))
+            if found and (not best or self.toll(found) < self.toll(best)):
+                return found
         return best or self._any_way()
+
+    def _free(self, candidates: list[Port]) -> list[Port]:
+        return [port for port in candidates if self.toll([port.ahead(0), port.ahead(_STUB - 6)]) < FORBIDDEN]
 
     def _any_way(self) -> list[Point]:
         a, b = self.source.rect, self.target.rect
@@ -103,6 +104,7 @@ class Search:
         column, row = {x: i for i, x in enumerate(xs)}, {y: j for j, y in enumerate(ys)}
         exits = {port.ahead(_STUB - 6): port for port in goals}
         left, top, right, bottom = self.target.rect.grown(_STUB)
+        arrivals = count()
         came_from: dict[_State, _State | Port] = {}
         queue: list[tuple[float, float, int, _State, _State | Port]] = []
 
@@ -110,7 +112,7 @@ class Search:
             x, y = xs[state[0]], ys[state[1]]
             remaining = max(left - x, 0, x - right) + max(top - y, 0, y - bottom)
             # Leaning on the estimate gives up the very best route for a much shorter search.
-            heappush(queue, (cost + 1.5 * remaining, cost, len(came_from) * 64 + len(queue) % 64, state, origin))
+            heappush(queue, (cost + 1.5 * remaining, cost, next(arrivals), state, origin))
 
         for port in starts:
             x, y = port.ahead(_STUB - 6)
