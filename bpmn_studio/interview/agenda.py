@@ -27,6 +27,8 @@ def question_of(view: Snapshot, finding: Finding) -> Question | None:
 def optional_questions(view: Snapshot) -> list[Question]:
     """Those that have not been asked yet, the most valuable first."""
     found = [f.question for f in live_findings(view) if f.severity == "worth_asking" and f.question]
+    if has_steps(view.artifact) and not view.artifact.process_name:
+        found.append(asking.name_question(view))
     settled = {*view.agenda.asked, *view.agenda.dismissed}
     return [question for question in (*found, *view.agenda.domain_questions) if question.key not in settled]
 
@@ -45,6 +47,8 @@ def open_points(view: Snapshot) -> list[Question]:
 def _still_applies(view: Snapshot, question: Question) -> bool:
     if question.key.startswith(asking.GUIDE):
         return question.key in {q.key for q in _guiding_questions(view)}
+    if question.key == asking.NAME:
+        return not view.artifact.process_name
     if question.key in view.agenda.from_critic:
         return question.key in {finding.key for finding in live_findings(view)}
     return set(question.about) <= set(element_ids(view.artifact))

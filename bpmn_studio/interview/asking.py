@@ -16,6 +16,7 @@ from bpmn_studio.process.nodes import ActivityNode, IntermediateEventNode
 from bpmn_studio.process.questions import Option, Question
 
 QUEUE = 20
+NAME = "name"
 GUIDE, DOMAIN, MENU = "guide:", "domain:", "menu:"
 """What a key begins with. A menu offers actions, and is no question about the process."""
 
@@ -41,6 +42,16 @@ def first_step_question(view: Snapshot) -> Question:
         context_reason=view.say("ask.first_why"),
         expects="steps",
         template=[e.Insert(blocks=[])],
+    )
+
+
+def name_question(view: Snapshot) -> Question:
+    return Question(
+        key=NAME,
+        question_text=view.say("ask.name"),
+        context_reason=view.say("ask.name_why"),
+        expects="text",
+        template=[e.Describe()],
     )
 
 

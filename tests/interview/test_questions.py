@@ -112,6 +112,14 @@ def test_it_stops_asking_and_says_how_many_optional_questions_remain(chat):
     assert record.question.question_text == "Question 5?"
 
 
+def test_an_unnamed_process_is_asked_for_its_name(chat):
+    chat.complete()
+    while chat.view.question.key != "name":
+        chat.act(a.Ask())
+    chat.say("order handling", "answer", answer=Answer(text="order handling"))
+    assert (chat.view.name, chat.studio.export(chat.id).name.startswith("Order")) == ("Order handling", True)
+
+
 def test_a_dismissed_finding_stays_dismissed(chat):
     chat.say("all", edits=[e.SetStart(label="Order arrives"), inserting("Check order", "Ship"), e.Confirm()])
     finding = next(f for f in chat.view.findings if chat.id_of("Check order") in f.elements)
