@@ -1,22 +1,34 @@
 """Compares a second source with the process, so that it never doubles the steps."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from bpmn_studio.base.language import Language
-from bpmn_studio.base.text import fold
+from bpmn_studio.base.text import one_line, shortened
+from bpmn_studio.formats.comparing import conflicts
+from bpmn_studio.formats.comparing.likeness import is_same_role
+from bpmn_studio.formats.comparing.merging import Merger
+from bpmn_studio.formats.comparing.pairing import Pairing, pair_steps
+from bpmn_studio.formats.comparing.side import Side
+from bpmn_studio.formats.sources.vocabulary import bare, word
+from bpmn_studio.locales.catalogue import listed, quoted, say
+from bpmn_studio.process import edits as e
 from bpmn_studio.process.artifact import ProcessArtifact
-from bpmn_studio.process.edits import Edit, Insert, Remove
-from bpmn_studio.process.flow import step_numbers
-from bpmn_studio.process.fragments import Step
-from bpmn_studio.process.nodes import ActivityNode
+from bpmn_studio.process.nodes import ActivityNode, BoundaryEventNode
+from bpmn_studio.process.parts import BPMNEdge
 
 Status = Literal["same", "only_current", "only_incoming", "conflict"]
+# Accepted rows are carried out in this order, so that each finds its neighbours in their places.
+_TURNS = ("wording", "role", "order", "structure", "step", "holder", "condition", "field", "gone")
+_FIELDS = {"purpose": "section", "scope": "section", "definitions": "section", "code": "field", "owner": "field"}
 
 
 @dataclass(frozen=True)
 class Row:
+    """`key` stays the same while other rows are accepted. `current_id` is the element to point at in the diagram."""
+
     key: str
     status: Status
     label: str
@@ -26,21 +38,210 @@ class Row:
     current_id: str | None = None
 
 
-def _steps(artifact: ProcessArtifact) -> dict[str, ActivityNode]:
-    nodes = {node.id: node for node in artifact.nodes if isinstance(node, ActivityNode)}
-    return {fold(nodes[key].label): nodes[key] for key in step_numbers(artifact)}
-
-
 def compare(current: ProcessArtifact, incoming: ProcessArtifact, language: Language) -> list[Row]:
-    ours, theirs = _steps(current), _steps(incoming)
-    rows = [Row(f"in:{n.id}", "same" if k in ours else "only_incoming", n.label) for k, n in theirs.items()]
-    return rows + [
-        Row(f"now:{n.id}", "only_current", n.label, current_id=n.id) for k, n in ours.items() if k not in theirs
-    ]
+    """In the order of the source, with the steps that only the process has at the end."""
+    return [row for row, _, _ in _Comparison(current, incoming, language).rows()]
 
 
-def accepted_edits(current: ProcessArtifact, incoming: ProcessArtifact, keys: Collection[str]) -> list[Edit]:
-    ours, theirs = _steps(current), _steps(incoming)
-    added = [Step(label=n.label, role=n.role) for k, n in theirs.items() if k not in ours and f"in:{n.id}" in keys]
-    removed = [Remove(target=node.id) for node in ours.values() if f"now:{node.id}" in keys]
-    return [*(Insert(blocks=[step]) for step in added), *removed]
+def accepted_edits(current: ProcessArtifact, incoming: ProcessArtifact, keys: Collection[str]) -> list[e.Edit]:
+    """One batch. A new step comes with the decision, branch or exception that it needs."""
+    comparison = _Comparison(current, incoming, "en")
+    accepted = [(turn, act) for row, turn, act in comparison.rows() if row.key in keys and row.status != "same"]
+    if not accepted:
+        return []
+    merger = Merger(comparison.pairing)
+    for _, act in sorted(accepted, key=lambda pair: _TURNS.index(pair[0])):
+        act(merger)
+    return merger.edits
+
+
+Act = Callable[[Merger], None]
+Offer = tuple[Row, str, Act]
+
+
+def _applying(edit: e.Edit) -> Act:
+    return lambda merger: merger.attempt([[edit]])
+
+
+class _Comparison:
+    def __init__(self, current: ProcessArtifact, incoming: ProcessArtifact, language: Language) -> None:
+        self.ours, self.theirs, self.language = Side(current), Side(incoming), language
+        self.steps, self.doubtful = pair_steps(self.ours, self.theirs)
+        self.pairing = Pairing(self.ours, self.theirs, self.steps)
+        self.misplaced = conflicts.misplaced(self.pairing)
+        self.in_turn = conflicts.in_turn_only_there(self.pairing)
+
+    def rows(self) -> Iterator[Offer]:
+        steps = set(self.theirs.steps)
+        for key in self.theirs.rank:
+            if key in self.steps:
+                yield from self._of_shared_step(key)
+            elif key in steps:
+                turn = "holder" if self.theirs.members(key) else "step"
+                yield self._row("step", "only_incoming", key, self._whereabouts(key)), turn, partial(_add, key)
+            elif self.theirs.is_split(key):
+                yield from self._of_split(key)
+            elif isinstance(self.theirs.nodes[key], BoundaryEventNode):
+                yield from self._of_handler(key)
+        yield from self._of_front_matter()
+        yield from self._only_current()
+
+    def _say(self, sentence: str, **values: object) -> str:
+        return say(f"sources.compared.{sentence}", self.language, **values)
+
+    def _name(self, side: Side, key: str) -> str:
+        return quoted(shortened(side.nodes[key].label, 120), self.language)
+
+    def _row(self, aspect: str, status: Status, key: str, detail: str, label: str = "") -> Row:
+        ours = self.pairing.anchors.get(key)
+        label = label or (self.ours.nodes[ours] if ours else self.theirs.nodes[key]).label
+        quotes = self.ours.quotes.get(ours or ""), self.theirs.quotes.get(key)
+        return Row(f"{aspect}:{key}", status, one_line(label), detail, *quotes, ours)
+
+    def _of_shared_step(self, key: str) -> Iterator[Offer]:
+        ours, quote, name = self.steps[key], self.theirs.quotes.get(key), self._name(self.theirs, key)
+        offers: list[Offer] = []
+        if key in self.doubtful:
+            renaming = _applying(e.Rename(target=ours, label=self.theirs.nodes[key].label, quote=quote))
+            offers.append((self._row("step", "conflict", key, self._say("wording", name=name)), "wording", renaming))
+        our_role, role = self.ours.role(ours), self.theirs.role(key)
+        is_other_role = role and not (our_role and is_same_role(our_role, role, self.ours.language))
+        if is_other_role and isinstance(self.ours.nodes[ours], ActivityNode):
+            detail = self._say("role" if our_role else "role_unknown", current=our_role, incoming=role)
+            offers.append((self._row("role", "conflict", key, detail), "role", partial(_reassign, key)))
+        if other := self.misplaced.get(key) or self.in_turn.get(key):
+            is_later = self.theirs.rank[key] > self.theirs.rank[other]
+            sentence = "in_turn" if key not in self.misplaced else "later" if is_later else "earlier"
+            detail = self._say(sentence, name=self._name(self.ours, self.steps[other]))
+            offers.append((self._row("order", "conflict", key, detail), "order", partial(self._move, key)))
+        is_reworded = bare(self.ours.nodes[ours].label) != bare(self.theirs.nodes[key].label)
+        same = self._row("step", "same", key, self._say("reworded", name=name) if is_reworded else "")
+        yield from offers or [(same, "step", lambda _: None)]
+
+    def _move(self, key: str, merger: Merger) -> None:
+        merger.move_step(key, conflicts.misplaced(merger.pairing))
+
+    def _whereabouts(self, key: str) -> str:
+        sentences = [self._say("done_by", role=role)] if (role := self.theirs.role(key)) else []
+        earlier = self.theirs.earlier(key)
+        if len(earlier) == 1 and (edge := next((x for x in self.theirs.ins[key] if x.condition), None)):
+            sentences.append(self._say("under", case=self._case(self.theirs, edge)))
+        elif before := sorted(self.theirs.last_before(key, set(self.theirs.steps)), key=self.theirs.rank.__getitem__):
+            is_exception = len(earlier) == 1 and isinstance(self.theirs.nodes[earlier[0]], BoundaryEventNode)
+            sentences.append(
+                self._say("exception" if is_exception else "after", name=self._name(self.theirs, before[-1]))
+            )
+        return " ".join(sentences)
+
+    def _case(self, side: Side, edge: BPMNEdge) -> str:
+        question = side.nodes[edge.source_id].label if side.is_split(edge.source_id) else ""
+        return quoted(f"{question} {edge.condition or ''}", self.language)
+
+    def _cases(self, side: Side, split_id: str) -> str:
+        steps = set(side.steps)
+        landings = [(edge, side.landing(edge.target_id, steps)) for edge in side.outs[split_id]]
+        cases = (f"{e.condition or '…'} → {self._name(side, to) if to else self._say('end')}" for e, to in landings)
+        return one_line(f"{side.nodes[split_id].label} {'; '.join(cases)}")
+
+    def _has_new_first_step(self, key: str) -> bool:
+        """Then that step's row brings the structure with it."""
+        first = self.theirs.landing(key, set(self.theirs.steps))
+        return (
+            bool(first)
+            and first not in self.steps
+            and first in self.theirs.straight_on(key)
+            and len(self.theirs.earlier(key)) < 2
+        )
+
+    def _of_split(self, key: str) -> Iterator[Offer]:
+        outs, kind = self.theirs.outs[key], self.theirs.kind(key)
+        label = self.theirs.nodes[key].label or word(
+            "kind", "parallel" if kind == "Parallel" else "decision", self.language
+        )
+        held = (
+            [[k for k in self.theirs.own(edge) if k in self.steps] for edge in outs]
+            if key not in self.pairing.splits
+            else []
+        )
+        if key in self.pairing.splits and kind != "Parallel":
+            yield from self._of_shared_decision(key, label)
+        elif kind == "Parallel" and sum(map(bool, held)) > 1:
+            names = listed((self._name(self.ours, self.steps[strand[0]]) for strand in held if strand), self.language)
+            yield (
+                self._row("split", "conflict", key, self._say("parallel", names=names), label),
+                "structure",
+                partial(_shape, key),
+            )
+        elif kind == "Exclusive" and not any(self._has_new_first_step(edge.target_id) for edge in outs):
+            if len({self.theirs.landing(edge.target_id, self.steps) for edge in outs}) > 1:
+                detail = self._say("decision", incoming=self._cases(self.theirs, key))
+                yield self._row("split", "conflict", key, detail, label), "structure", partial(_shape, key)
+
+    def _of_shared_decision(self, key: str, label: str) -> Iterator[Offer]:
+        if conflicts.conditions_differ(self.pairing, key):
+            cases = {
+                "current": self._cases(self.ours, self.pairing.splits[key]),
+                "incoming": self._cases(self.theirs, key),
+            }
+            row = self._row("condition", "conflict", key, self._say("condition", **cases), label)
+            yield row, "condition", partial(_take_conditions, key)
+        paired = self.pairing.branches(key)
+        for edge in self.theirs.outs[key] if self.theirs.kind(key) != "Race" else ():
+            if edge.id not in paired and edge.origin != "assumed" and not self._has_new_first_step(edge.target_id):
+                detail = self._say("branch", incoming=self._cases(self.theirs, key))
+                quote, name = self.theirs.quotes.get(edge.id), one_line(f"{label} {edge.condition or ''}")
+                row = Row(f"branch:{edge.id}", "only_incoming", name, detail, None, quote, self.pairing.splits[key])
+                yield row, "structure", partial(_shape, edge.id)
+
+    def _of_handler(self, key: str) -> Iterator[Offer]:
+        host, outs = self.theirs.predecessors(key), self.theirs.outs[key]
+        is_bare = outs and not self._has_new_first_step(outs[0].target_id)
+        if is_bare and host and host[0] in self.theirs.steps and not self.pairing.handler(key):
+            detail = self._say("exception", name=self._name(self.theirs, host[0]))
+            label = self.theirs.nodes[key].label or word("kind", "exception", self.language)
+            yield self._row("exception", "only_incoming", key, detail, label), "holder", partial(_shape, key)
+
+    def _of_front_matter(self) -> Iterator[Offer]:
+        for field, group in _FIELDS.items():
+            ours, theirs = (getattr(side.artifact.front_matter, field) for side in (self.ours, self.theirs))
+            if theirs and bare(ours) != bare(theirs):
+                status: Status = "conflict" if ours else "only_incoming"
+                quotes = shortened(ours, 300) or None, shortened(theirs, 300)
+                row = Row(f"field:{field}", status, word(group, field, self.language), self._say("field"), *quotes)
+                yield row, "field", _applying(e.Describe(**{field: theirs}))
+
+    def _only_current(self) -> Iterator[Offer]:
+        paired = set(self.steps.values())
+        # Removing a sub-process would remove the shared steps inside it.
+        holders = {holder for key in paired for holder in self.ours.ancestors(key)}
+        for key in (key for key in self.ours.steps if key not in paired and key not in holders):
+            label, quote = one_line(self.ours.nodes[key].label), self.ours.quotes.get(key)
+            yield (
+                Row(f"gone:{key}", "only_current", label, self._say("gone"), quote, None, key),
+                "gone",
+                partial(_remove, key),
+            )
+
+
+def _add(key: str, merger: Merger) -> None:
+    if key not in merger.pairing.steps:
+        merger.add_step(key)
+
+
+def _shape(key: str, merger: Merger) -> None:
+    merger.add_structure(key)
+
+
+def _reassign(key: str, merger: Merger) -> None:
+    role = merger.role_for(key) or ""
+    merger.attempt([[e.Reassign(target=merger.pairing.steps[key], role=role, quote=merger.theirs.quotes.get(key))]])
+
+
+def _take_conditions(key: str, merger: Merger) -> None:
+    if key in merger.pairing.splits:
+        merger.take_conditions(key)
+
+
+def _remove(key: str, merger: Merger) -> None:
+    if key in merger.ours.nodes:
+        merger.attempt([[e.Remove(target=key)]])

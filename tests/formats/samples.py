@@ -103,6 +103,7 @@ def purchasing(language="en"):
         step("f", "Register the invoice/Registrar la factura", writes=[invoice]),
         step("f", "Match invoice and order/Conciliar factura y pedido", reads=[invoice, order], notes=[idea]),
         step("m", "Authorise the payment/Autorizar el pago"),
+        step("f", "Schedule the payment/Programar el pago"),
         step("f", "Pay the supplier/Pagar al proveedor"),
         step("p", "Rate the supplier/Valorar al proveedor"),
         step("p", "Close the file/Cerrar el expediente"),

@@ -19,7 +19,7 @@ TRAITS = [
 
 
 def arrows(artifact):
-    """Each flow as "A > B" or "A -Yes> B". Merges are passed over, and other gateways show as +, o or their question."""
+    """Each flow as "A > B" or "A -Yes> B". Merges are passed over. Other gateways show as + or o, or by their label."""
     flow, table = Flow(artifact), StepTable(artifact, "en")
 
     def name(key):
@@ -28,14 +28,14 @@ def arrows(artifact):
         return node.label or (f"{sign}split" if flow.is_split(key) else f"{sign}join")
 
     return {
-        f"{name(edge.source_id)} {f'-{edge.condition}' if edge.condition else ''}> {name(table.landing(edge.target_id))}"
-        for edge in artifact.edges
-        if table.landing(edge.source_id) == edge.source_id
+        f"{name(e.source_id)} {f'-{e.condition}' if e.condition else ''}> {name(table.landing(e.target_id))}"
+        for e in artifact.edges
+        if table.landing(e.source_id) == e.source_id
     }
 
 
 def shape(artifact):
-    """Every node but the merges, walked from the starts with the ways out in their order. It shares no code with the table."""
+    """Every node but the merges, walked from the starts with the ways out in their order."""
     flow = Flow(artifact)
 
     def past_merges(key):

@@ -1,10 +1,12 @@
 """A process's diagrams as figures: whole where the text stays legible, else an overview and a run of sheets."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 
 from bpmn_studio.base.language import Language
+from bpmn_studio.diagram import text
 from bpmn_studio.diagram.geometry import Rect
 from bpmn_studio.diagram.notation import pen
 from bpmn_studio.diagram.notation.connections import route_label_box
@@ -13,7 +15,6 @@ from bpmn_studio.diagram.notation.shapes import label_box
 from bpmn_studio.diagram.overlay import Overlay
 from bpmn_studio.diagram.scene import Scene
 from bpmn_studio.diagram.svg import render_svg
-from bpmn_studio.diagram.text import FONT_SIZE
 from bpmn_studio.formats.reports.report import Figure, Paper
 from bpmn_studio.formats.reports.tiling import GUTTER, Tile, Tiler
 from bpmn_studio.formats.reports.wording import number_ranges
@@ -23,10 +24,12 @@ from bpmn_studio.process.nodes import GroupNode
 from bpmn_studio.process.positions import Diagram
 
 SMALLEST_TEXT = 8
-LEAST_SCALE = SMALLEST_TEXT / FONT_SIZE
+LEAST_SCALE = SMALLEST_TEXT / text.FONT_SIZE
 _LARGEST_SCALE = 0.85
 _MARGIN = 14
 _OVERVIEW_HEIGHT = 260
+# On screen a step's number is a little smaller than its label. On paper it must be as legible.
+_BADGE_SIZE = re.compile(r' font-size="11"(?= font-weight="700"[^<>]*><)')
 
 
 @dataclass
@@ -91,7 +94,7 @@ class Figures:
         diagram = Diagram(id="figure", shapes=tile.shapes, routes=tile.routes)
         shown = scene.artifact.model_copy(update={"diagrams": [diagram]})
         svg = render_svg(shown, overlay=overlay, viewport=tile.area.box(), language=self.language)
-        svg = f"{svg.removesuffix('</svg>')}{on_top}</svg>"
+        svg = f"{_BADGE_SIZE.sub('', svg).removesuffix('</svg>')}{on_top}</svg>"
         return Figure(svg, scale, tile.area.width * scale, tile.area.height * scale, caption)
 
 
@@ -110,9 +113,17 @@ def _whole(scene: Scene, diagram: Diagram, area: Rect) -> Tile:
 
 
 def _tiler(scene: Scene, diagram: Diagram, paper: Paper) -> Tiler:
-    bands = frozenset(key for key in diagram.shapes if key not in scene.nodes)
+    names = {key: frame.name for frames in (scene.pools, scene.lanes) for key, frame in frames.items()}
+    bands = {key: _band_length(names.get(key, "")) for key in diagram.shapes if key not in scene.nodes}
     open_ones = {k for k, s in diagram.shapes.items() if s.is_expanded or isinstance(scene.nodes.get(k), GroupNode)}
-    return Tiler(bands, bands | open_ones, paper.turned[0] / LEAST_SCALE, paper.turned[1] / LEAST_SCALE)
+    return Tiler(bands, frozenset({*bands, *open_ones}), paper.turned[0] / LEAST_SCALE, paper.turned[1] / LEAST_SCALE)
+
+
+def _band_length(name: str) -> float:
+    """Enough for the name in two lines."""
+    lengths = range(50, 400, 10)
+    fitting = (n for n in lengths if len(text.wrap(name, n)) <= 2 and text.longest_word(name) <= n)
+    return next(fitting, lengths.stop) + 2 * _MARGIN
 
 
 def _scale_to_fit(area: Rect, width: float, height: float) -> float:
@@ -131,7 +142,7 @@ def _marker(x: float, y: float, letters: str) -> str:
 
 def _sheet_frame(area: Rect, number: int, scale: float) -> str:
     """Its lines and its number are sized for the page, however small the overview is."""
-    size = min(SMALLEST_TEXT / scale, area.width / 2, area.height / 2)
+    size = max(1, min(SMALLEST_TEXT / scale, area.width / 2, area.height / 2))
     tab = Rect.at(area.left, area.top, size * 1.6, size * 1.35)
     frame = pen.rectangle(area, pen.paint(stroke="info", width=round(0.7 / scale, 1))) + pen.rectangle(
         tab, pen.paint("info")

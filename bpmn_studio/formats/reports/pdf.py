@@ -11,6 +11,7 @@ from bpmn_studio.diagram.png import rasterise
 from bpmn_studio.formats.dossier import Dossier
 from bpmn_studio.formats.reports import report as r
 from bpmn_studio.formats.reports.composing import compose
+from bpmn_studio.formats.reports.vectors import as_vectors
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 
@@ -155,8 +156,9 @@ class _Pages:
 
     def _figure(self, figure: r.Figure) -> None:
         self._make_room(self._least_height(figure))
-        picture = io.BytesIO(rasterise(figure.svg, figure.zoom))
-        self.pdf.image(picture, self.left, self.y, figure.width, figure.height, alt_text=figure.caption)
+        picture = io.BytesIO(as_vectors(figure.svg) or rasterise(figure.svg, figure.zoom))
+        with self.pdf.rect_clip(self.left, self.y, figure.width, figure.height):
+            self.pdf.image(picture, self.left, self.y, figure.width, figure.height, alt_text=figure.caption)
         self.y += figure.height + 2
         self._lines(_wrapped(figure.caption, self.width, _CAPTION), self.left, _CAPTION, r.MUTED)
         self.y += 10

@@ -7,7 +7,7 @@ from bpmn_studio.critic.review import review
 from bpmn_studio.formats.dossier import Dossier
 from bpmn_studio.formats.reports.report import Bullets, Cell, Element, Grid, Heading, Prose
 from bpmn_studio.formats.reports.sections import Sections
-from bpmn_studio.formats.reports.wording import day, day_and_time
+from bpmn_studio.formats.reports.wording import day, day_and_time, number_ranges
 from bpmn_studio.locales.catalogue import quoted
 from bpmn_studio.process import nodes as n
 from bpmn_studio.process.artifact import ProcessArtifact
@@ -16,6 +16,7 @@ from bpmn_studio.process.evidence import Decision, decisions
 
 _LONGEST_QUOTE = 220
 _ROOM_TO_SIGN = 44
+_TOLD_AS_ASSUMPTIONS = ("open_end", "assumed_start")
 
 
 def changes(sections: Sections, as_is: ProcessArtifact) -> list[Element]:
@@ -36,7 +37,8 @@ def changes(sections: Sections, as_is: ProcessArtifact) -> list[Element]:
 
 def doubts(sections: Sections, dossier: Dossier) -> list[Element]:
     findings = [] if dossier.open_points else review(sections.artifact, sections.language).findings
-    points = dossier.open_points or [finding.message for finding in findings if finding.key not in dossier.dismissed]
+    findings = [f for f in findings if f.key not in dossier.dismissed and f.rule not in _TOLD_AS_ASSUMPTIONS]
+    points = dossier.open_points or [finding.message for finding in findings]
     elements: list[Element] = []
     for name, items in (("assumptions", [*dict.fromkeys(_assumptions(sections))]), ("open_points", points)):
         if items:
@@ -72,13 +74,13 @@ def sources(sections: Sections) -> list[Element]:
     first: dict[str, Decision] = {}
     for entry in reversed(entries):
         first |= dict.fromkeys(entry.elements, entry)
-    rows = [
-        (str(number), _in_words(sections, first[key]), _where(sections, first[key]))
-        for key, number in sections.numbers.items()
-        if key in first and (first[key].quote or first[key].origin == "edited")
-    ]
+    steps: dict[tuple[str, str], list[int]] = {}
+    for key, number in sections.numbers.items():
+        if key in first and (first[key].quote or first[key].origin == "edited"):
+            steps.setdefault((_in_words(sections, first[key]), _where(sections, first[key])), []).append(number)
+    rows = [(number_ranges(numbers), *source) for source, numbers in steps.items()]
     listing: list[Element] = [Bullets(kinds)] if kinds else []
-    return [*listing, *sections.grid({"step": 8, "quote": 67, "where": 25}, rows)] or [
+    return [*listing, *sections.grid({"step": 10, "quote": 65, "where": 25}, rows)] or [
         Prose(sections.say("no_sources"))
     ]
 
@@ -121,4 +123,4 @@ def signatures(sections: Sections, dossier: Dossier) -> list[Element]:
         name, date = signed.get(capacity, ("", ""))
         rows.append([Cell(lead=sections.say(f"fact.{capacity}")), Cell(name), Cell(date), Cell()])
     header = [sections.say(f"column.{column}") for column in ("capacity", "name", "date", "signature")]
-    return [Grid(header, rows, [17, 29, 24, 30], room=_ROOM_TO_SIGN)]
+    return [Grid(header, rows, [18, 27, 26, 29], room=_ROOM_TO_SIGN)]

@@ -44,7 +44,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Grid:
-    """With no `header`, the first column names what the second gives. `room` is the least height of a row, in points."""
+    """With no `header`, the first column names what the second gives. `room` is a row's least height, in points."""
 
     header: list[str]
     rows: list[list[Cell]]

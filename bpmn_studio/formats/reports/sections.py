@@ -76,17 +76,35 @@ class Sections:
         return [*map(Prose, opening), *grid] if grid else []
 
     def _step_rows(self) -> Iterator[tuple[str, str, Cell]]:
-        for node in self.told:
-            if node.id in self.numbers:
-                text = "\n".join(filter(None, [(node.description or "").strip(), self._sentences(node.id)]))
+        waits = {
+            node.id for node in self.told if isinstance(node, n.IntermediateEventNode) and node.event_type != "link"
+        }
+        rows = [node for node in self.told if node.id in self.numbers or node.id in waits]
+        for node, below in zip(rows, [*rows[1:], None], strict=False):
+            outs = self.flow.outs[node.id]
+            goes_below = (
+                len(outs) == 1 and below is not None and self.narrator.past_merges(outs[0].target_id) == below.id
+            )
+            following = capitalised(self.narrator.what_follows(node.id))
+            if node.id in waits:
+                yield (
+                    "",
+                    "",
+                    Cell(f"{capitalised(self.narrator.event(node.id))} {'' if goes_below else following}".strip()),
+                )
+            else:
+                told = self._sentences(node.id).removesuffix(following if goes_below else "").strip()
+                text = "\n".join(filter(None, [(node.description or "").strip(), told]))
                 yield str(self.numbers[node.id]), self.doers[node.id], Cell(text, one_line(node.label))
-            elif isinstance(node, n.IntermediateEventNode) and node.event_type != "link":
-                sentences = (self.narrator.event(node.id), self.narrator.what_follows(node.id))
-                yield "", "", Cell(" ".join(map(capitalised, sentences)))
 
     def _sentences(self, key: str) -> str:
-        """Without the bare "Sales does this", which the row already says."""
-        return self.narrator.step_in_full(key).removeprefix(f"{capitalised(self.narrator.step(key))}.").strip()
+        """Without "Sales does this", which the row already says."""
+        told, clause = self.narrator.step_in_full(key), f"{self.narrator.step(key)}."
+        case, found, rest = told.partition(f", {clause}")
+        sentences = [self.say("only", case=case[:1].lower() + case[1:])] if found else []
+        if inner := [self.numbers[node.id] for node in self.flow.members(key) if node.id in self.numbers]:
+            sentences.append(self.say("consists_of", count=len(inner), steps=number_ranges(inner)))
+        return " ".join([*sentences, (rest if found else told.removeprefix(capitalised(clause))).strip()])
 
     def _choices(self) -> list[n.BPMNNode]:
         gateways = (node for node in self.told if self.flow.is_split(node.id))

@@ -6,9 +6,9 @@ cut from top to bottom, the tile is transposed first.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from bpmn_studio.diagram.geometry import Rect, around, spanning
@@ -19,8 +19,12 @@ GUTTER = 30
 _CLEARANCE = 6
 _FAR = 2_000
 _STEP = 4
+_AIR = 14
+_NARROWER = (0.85, 0.7, 0.55)
 # What a cut costs, in pixels of page given up to avoid it.
 _CROSSING, _THROUGH_FRAME, _THROUGH_LABEL, _THROUGH_SHAPE = 40, 400, 2_000, 10_000
+
+Span = tuple[float, float]
 
 
 class Marker(NamedTuple):
@@ -44,34 +48,48 @@ class Tile:
 
 @dataclass(frozen=True)
 class Tiler:
-    """`bands` are the pools and lanes that have a name band, and `frames` all that may be cut through."""
+    """`bands` gives the length that each pool's or lane's name needs. `frames` are all that may be cut through."""
 
-    bands: frozenset[str]
+    bands: Mapping[str, float]
     frames: frozenset[str]
     width: float
     height: float
 
     def tiles(self, whole: Tile) -> list[Tile]:
-        strips = [self._without_empty_lanes(strip) for strip in self._strips(whole, self.width)]
-        tiles = [_transposed(piece) for strip in strips for piece in self._strips(_transposed(strip), self.height)]
-        return [tile for tile in tiles if tile.markers or tile.shapes.keys() - self.frames] or tiles[:1]
+        tiles = []
+        for strip in self._strips(whole, self.width, self.height):
+            pieces = [_transposed(piece) for piece in self._strips(_transposed(strip), self.height)]
+            for piece in pieces:
+                # Squeezing has moved the shapes, so the piece's own height says nothing about the whole.
+                shown = [Rect.of(whole.shapes[key]) for key in piece.shapes.keys() - self.frames]
+                reach = around(shown).grown(_AIR) if len(pieces) > 1 else whole.area
+                if shown or piece.markers:
+                    tiles.append(replace(piece, origin=strip.origin._replace(top=reach.top, bottom=reach.bottom)))
+        return tiles or [whole]
 
-    def _strips(self, tile: Tile, room: float) -> Iterator[Tile]:
-        if tile.area.width <= room:
-            yield tile
-            return
+    def _strips(self, tile: Tile, room: float, height: float | None = None) -> Iterator[Tile]:
+        """With a `height`, each is squeezed, and made narrower if it then has few enough lanes to fit."""
         left = tile.area.left
-        # Nothing is drawn in the empty stretches of a sprawling diagram, and they would be pages.
         starts = sorted(shape.x for key, shape in tile.shapes.items() if key not in self.frames)
         while left < tile.area.right:
-            insets = self._insets(tile, left) if left > tile.area.left else {}
-            lead = GUTTER + max(insets.values(), default=0) if left > tile.area.left else 0
-            right = tile.area.right
-            if right - left + lead > room:
-                right = self._cut(tile, left, max(room - lead - GUTTER, room / 4))
-            yield self._strip(tile, left, right, insets)
+            right, strip = self._next_strip(tile, left, room)
+            if height is not None:
+                narrower = (self._next_strip(tile, left, room * share) for share in _NARROWER)
+                squeezed = ((end, self._squeezed(each)) for end, each in chain([(right, strip)], narrower))
+                fitting = next((pair for pair in squeezed if pair[1].area.height <= height), None)
+                right, strip = fitting or (right, self._squeezed(strip))
+            yield strip
+            # Nothing is drawn in the empty stretches of a sprawling diagram, and they would be pages.
             ahead = next((x for x in starts if x >= right), tile.area.right)
             left = right if ahead - right < 2 * room else ahead - room / 2
+
+    def _next_strip(self, tile: Tile, left: float, room: float) -> tuple[float, Tile]:
+        insets = self._insets(tile, left) if left > tile.area.left else {}
+        lead = GUTTER + max(insets.values(), default=0) if left > tile.area.left else 0
+        right = tile.area.right
+        if right - left + lead > room:
+            right = self._cut(tile, left, max(room - lead - GUTTER, room / 4))
+        return right, self._strip(tile, left, right, insets)
 
     def _insets(self, tile: Tile, left: float) -> dict[str, float]:
         """For each frame that goes on past a cut, how far in from the page's edge its content starts."""
@@ -119,7 +137,8 @@ class Tiler:
         low, high = -math.inf if is_first else left, math.inf if is_last else right
         shapes = {}
         for key, shape in tile.shapes.items():
-            if shape.x < high and shape.x + shape.width > low:
+            sliver = 2 * _STEP if key in self.frames else 0
+            if shape.x + sliver < high and shape.x + shape.width - sliver > low:
                 start = edge + insets[key] - self._own_inset(key, shape) if key in insets else shape.x
                 end = min(shape.x + shape.width, area.right - 1 if key in self.frames else math.inf)
                 fitted = {"x": start, "width": end - start, "label": None}
@@ -135,23 +154,45 @@ class Tiler:
         origin = tile.origin._replace(left=max(left, tile.origin.left), right=min(right, tile.origin.right))
         return Tile(shapes, routes, area, origin, tuple(markers))
 
-    def _without_empty_lanes(self, tile: Tile) -> Tile:
-        """Lines that only pass through a lane from top to bottom close up over it."""
-        used = [Rect.of(s) for k, s in tile.shapes.items() if k not in self.bands]
+    def _squeezed(self, tile: Tile) -> Tile:
+        """Without the lanes that are empty here, and without the spare height in the others."""
+        used = _merged(self._used_heights(tile))
+        lanes = {k: Rect.of(s) for k, s in tile.shapes.items() if k in self.bands and not s.is_vertical}
+        gaps: list[Span] = []
+        for key, lane in lanes.items():
+            if any(
+                lane.top - 1 < other.cy < lane.bottom + 1 and other.height < lane.height - 1 for other in lanes.values()
+            ):
+                continue
+            inside = [(top, bottom) for top, bottom in used if bottom >= lane.top and top <= lane.bottom]
+            if not inside:
+                gaps.append((lane.top, lane.bottom))
+                continue
+            edges = [lane.top, *(y for top, bottom in inside for y in (top - _AIR, bottom + _AIR)), lane.bottom]
+            free = [(top, bottom) for top, bottom in zip(edges[::2], edges[1::2], strict=True) if bottom > top]
+            share = min(1, (lane.height - self.bands[key]) / (sum(bottom - top for top, bottom in free) or 1))
+            gaps += [(top, top + (bottom - top) * share) for top, bottom in free if share > 0]
+        return _closed_up(tile, _merged(gaps)) if used else tile
+
+    def _used_heights(self, tile: Tile) -> Iterator[Span]:
+        """A line that only passes through from top to bottom uses none."""
+        for key, shape in tile.shapes.items():
+            for box in (shape, shape.label) if key not in self.bands else ():
+                yield from [(box.y, box.y + box.height)] if box else []
         for route in tile.routes.values():
-            used += [Rect(x, y, x, y) for x, y in route.points if tile.area.left <= x <= tile.area.right]
-            used += [Rect.of(route.label)] if route.label and tile.area.overlaps(Rect.of(route.label)) else []
-        lanes = [Rect.of(s) for k, s in tile.shapes.items() if k in self.bands and not s.is_vertical]
-        empty = sorted(
-            (lane.top, lane.bottom)
-            for lane in lanes
-            if not any(rect.bottom >= lane.top and rect.top <= lane.bottom for rect in used)
-        )
-        gaps: list[tuple[float, float]] = []
-        for top, bottom in empty:
-            top = max(top, gaps[-1][1]) if gaps else top
-            gaps += [(top, bottom)] * (bottom > top)
-        return _closed_up(tile, gaps) if gaps and used else tile
+            yield from ((y, y) for x, y in route.points if tile.area.left <= x <= tile.area.right)
+            if route.label and tile.area.overlaps(Rect.of(route.label)):
+                yield route.label.y, route.label.y + route.label.height
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for top, bottom in sorted(spans):
+        if merged and top <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(bottom, merged[-1][1])
+        else:
+            merged.append((top, bottom))
+    return merged
 
 
 def _clipped(route: Route, low: float, high: float) -> tuple[Route, list[Point]]:
@@ -174,7 +215,7 @@ def _clipped(route: Route, low: float, high: float) -> tuple[Route, list[Point]]
     return route.model_copy(update={"points": points, "label": label}), crossings
 
 
-def _closed_up(tile: Tile, gaps: list[tuple[float, float]]) -> Tile:
+def _closed_up(tile: Tile, gaps: list[Span]) -> Tile:
     def at(y: float) -> float:
         return y - sum(min(y, bottom) - top for top, bottom in gaps if y > top)
 

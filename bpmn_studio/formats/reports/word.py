@@ -90,12 +90,13 @@ class _Writer:
         return paragraph
 
     def write_all(self, elements: list[r.Element]) -> None:
-        for each in elements:
+        for each, following in zip(elements, [*elements[1:], None], strict=False):
             match each:
                 case r.Heading():
                     self.paragraph(each.text, f"Heading {each.level}")
                 case r.Prose():
-                    self.paragraph(each.text, template.ASIDE if each.is_aside else "Normal")
+                    paragraph = self.paragraph(each.text, template.ASIDE if each.is_aside else "Normal")
+                    paragraph.paragraph_format.keep_with_next = isinstance(following, r.Grid) or None
                 case r.Bullets():
                     has_bullet = bool(self.styles["List Bullet"].element.xpath(".//w:numPr"))
                     for item in each.items:
@@ -155,6 +156,7 @@ class _Writer:
         picture = io.BytesIO(rasterise(figure.svg, figure.zoom))
         shape = paragraph.add_run().add_picture(picture, Pt(figure.width), Pt(figure.height))
         shape._inline.docPr.set("descr", storable(figure.caption))
+        shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
         self.paragraph(figure.caption, "Caption")
 
     def _table(self, grid: r.Grid) -> Any:
@@ -170,16 +172,19 @@ class _Writer:
             _holding("tblCellMar", *(element(side, w=size, type="dxa") for side, size in padding.items())),
         )
         table = _holding("tbl", settings, _holding("tblGrid", *(element("gridCol", w=width) for width in widths)))
+        # A short table stays on one page.
+        is_short = sum(len(cell.text) + 30 for row in grid.rows for cell in row) < 1200
         if grid.header:
             cells = (
-                self._cell(r.Cell(lead=h), w, self.accent, keeps=True) for h, w in zip(grid.header, widths, strict=True)
+                self._cell(r.Cell(lead=h), w, self.accent, keeps=is_short)
+                for h, w in zip(grid.header, widths, strict=True)
             )
             table.append(_holding("tr", _holding("trPr", element("cantSplit"), element("tblHeader")), *cells))
         is_form = bool(grid.room) or not grid.header
         for count, row in enumerate(grid.rows, 1):
             options = [element("cantSplit")] if sum(len(cell.text) for cell in row) < 1500 else []
             options += [element("trHeight", val=round(grid.room * _TWIPS))] if grid.room else []
-            keeps = count < len(grid.rows) and (is_form or count == 1)
+            keeps = is_short and count < len(grid.rows)
             cells = (
                 self._cell(cell, width, r.TINT if is_form and index == 0 else None, keeps=keeps)
                 for index, (cell, width) in enumerate(zip(row, widths, strict=True))

@@ -29,17 +29,17 @@ TABLE_TEXT, ASIDE = "Table Text", "Aside"
 _PLACEHOLDER = re.compile(r"\{\{\s*([^{}]{1,40}?)\s*\}\}")
 # Size, weight, colour, and the space before and after.
 _LOOKS = {
-    "Normal": (10.5, False, r.INK, 0, 6),
-    "Title": (24, True, r.ACCENT, 0, 12),
-    "Subtitle": (9.5, True, r.MUTED, 6, 0),
-    "Heading 1": (14, True, r.ACCENT, 16, 5),
-    "Heading 2": (11.5, True, r.ACCENT, 8, 4),
-    "Caption": (8.5, False, r.MUTED, 2, 8),
-    "List Bullet": (10.5, False, r.INK, 0, 2),
-    "Header": (8.5, False, r.MUTED, 0, 0),
-    "Footer": (8.5, False, r.MUTED, 0, 0),
-    TABLE_TEXT: (9.5, False, r.INK, 0, 0),
-    ASIDE: (9.5, False, r.MUTED, 4, 6),
+    "Normal": (10, False, r.INK, 0, 6),
+    "Title": (22, True, r.ACCENT, 0, 12),
+    "Subtitle": (9, True, r.MUTED, 6, 0),
+    "Heading 1": (13, True, r.ACCENT, 16, 5),
+    "Heading 2": (11, True, r.ACCENT, 8, 4),
+    "Caption": (8, False, r.MUTED, 2, 8),
+    "List Bullet": (10, False, r.INK, 0, 2),
+    "Header": (8, False, r.MUTED, 0, 0),
+    "Footer": (8, False, r.MUTED, 0, 0),
+    TABLE_TEXT: (9, False, r.INK, 0, 0),
+    ASIDE: (9, False, r.MUTED, 4, 6),
 }
 
 
@@ -58,8 +58,8 @@ def house_document() -> Document:
         _give_look(style, name)
         for inherited in style.element.xpath(".//w:rFonts | .//w:rPr/w:spacing | .//w:contextualSpacing"):
             inherited.getparent().remove(inherited)
-        style.font.name, style.font.italic = "Calibri", False
-        style.paragraph_format.line_spacing = 1.05
+        style.font.name, style.font.italic = "Arial", False
+        style.paragraph_format.line_spacing = 1.12
     for rule in document.styles["Title"].element.xpath(".//w:pBdr/w:bottom"):
         rule.getparent().replace(rule, element("bottom", val="single", sz=16, space=4, color=r.ACCENT))
     # Without this, Word opens the file in compatibility mode.

@@ -19,7 +19,7 @@ from bpmn_studio.formats.tables.rows import StepTable, with_header
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 
-_WIDEST = 46
+_WIDEST = 38
 _CELL_CHARACTERS = 32_767
 _TEMPLATE_ROWS = 200
 _TYPES_OFFERED = ("user", "manual", "service", "decision", "wait", "start", "end")

@@ -1,0 +1,1 @@
+"""How a second source is matched against a process, and where its steps go."""
