@@ -8,28 +8,28 @@ from bpmn_studio.process.nodes import (
     ActivityNode,
     AnyGatewayNode,
     BoundaryEventNode,
-    BPMNNode,
     EventBasedGatewayNode,
     GatewayNode,
     IntermediateEventNode,
+    Node,
     StartEventNode,
     SubProcessNode,
 )
 from bpmn_studio.process.parts import BPMNEdge
 
 
-def is_variant(node: BPMNNode | None, variant: str) -> bool:
+def is_variant(node: Node | None, variant: str) -> bool:
     return isinstance(node, SubProcessNode) and node.variant == variant
 
 
-def is_aside(node: BPMNNode) -> bool:
+def is_aside(node: Node) -> bool:
     """Whether BPMN sets the node off by other means than a sequence flow."""
     if isinstance(node, BoundaryEventNode):
         return node.event_type == "compensation"
     return isinstance(node, ActivityNode) and (node.is_for_compensation or is_variant(node, "event"))
 
 
-def gateway_type(node: BPMNNode) -> str | None:
+def gateway_type(node: Node) -> str | None:
     return node.gateway_type if isinstance(node, GatewayNode) else None
 
 

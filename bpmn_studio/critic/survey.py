@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import fold
@@ -39,7 +39,13 @@ class Survey:
         return [self.routes.nodes[node_id] for node_id in self.routes.rank]
 
     def every(self, kind: type[Kind]) -> list[Kind]:
-        return [node for node in self.nodes if isinstance(node, kind)]
+        classes = {each for each in self._classes if issubclass(each, kind)}
+        return cast(list[Kind], [node for node in self.nodes if type(node) in classes])
+
+    @cached_property
+    def _classes(self) -> set[type]:
+        """`isinstance` is slow on Pydantic's models, so it is asked once for each class."""
+        return set(map(type, self.nodes))
 
     @cached_property
     def steps(self) -> list[ActivityNode]:
@@ -59,7 +65,9 @@ class Survey:
 
     @cached_property
     def open_end(self) -> str | None:
-        return self.routes.open_end()
+        """The end at which the story would go on, if it is only assumed."""
+        assumed = {end.id for end in self.every(EndEventNode) if end.origin == "assumed"}
+        return end if assumed and (end := self.routes.open_end()) in assumed else None
 
     @cached_property
     def roles(self) -> list[str]:

@@ -35,7 +35,7 @@ def _ask(survey: Survey, wording: Wording, gateway: AnyGatewayNode) -> Finding:
         next=names.onwards(only.target_id),
     )
     # A gateway that also joins stays as the join, and hands its question on to a new decision.
-    handing_on = [Rename(target=only.id, label="")] if survey.routes.is_join(gateway.id) else []
+    handing_on: list[Edit] = [Rename(target=only.id, label="")] if survey.routes.is_join(gateway.id) else []
     always = handing_on or [Remove(target=gateway.id)]
     if gateway_type(gateway) == "Parallel":
         alone = words.option("nothing_else", *always, means="no")

@@ -9,7 +9,7 @@ from bpmn_studio.process.edits import Confirm, Insert
 
 
 def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
-    if survey.open_end and survey.routes.nodes[survey.open_end].origin == "assumed":
+    if survey.open_end:
         yield ask_if_it_ends(survey, wording, survey.open_end)
 
 

@@ -15,7 +15,7 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
     for role in survey.roles if len(survey.roles) > 1 else []:
         if fold(role) in pools or not vocabulary.is_just(vocabulary.without(role, "outsider_filler"), "outsider"):
             continue
-        steps = [step for step in survey.steps if fold(step.role) == fold(role)]
+        steps = [step for step in survey.steps if vocabulary.words(step.role) == vocabulary.words(role)]
         if steps and all(step.process_id in (None, survey.routes.main_process) for step in steps):
             words = wording.about(*(step.id for step in steps), subject=fold(role), role=survey.names.quote(role))
             outside = words.option("outside", LaneToPool(target=role), means="yes")
