@@ -1,5 +1,5 @@
 """BPMN Studio. Run it with `streamlit run streamlit_app.py`, or with `bpmn-studio`."""
 
-from bpmn_studio.ui.app import navigate
+from bpmn_studio.ui.app import show
 
-navigate(__file__)
+show("interview")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
+from uuid import uuid4
 
 import streamlit as st
 
@@ -15,8 +16,6 @@ from bpmn_studio.ui.analysts import Listener, configured_listener
 from bpmn_studio.ui.identity import is_shared_server, signed_in
 
 Json = dict[str, Any]
-PageName = Literal["interview", "library", "history", "trace", "settings"]
-OTHER_PAGES: tuple[PageName, ...] = ("library", "history", "trace", "settings")
 
 
 class Graph(NamedTuple):
@@ -33,10 +32,7 @@ def _shared_studio() -> Studio:
 class Visit:
     user: User
     language: Language = "en"
-    page: PageName = "interview"
-    interview: str | None = None
-    created: str | None = None
-    """The interview that the first action on an empty page has started."""
+    id: str = field(default_factory=lambda: uuid4().hex)
     replies: dict[str, Json] = field(default_factory=dict)
     uploads: dict[str, bytearray] = field(default_factory=dict)
     docx_template: bytes | None = None
@@ -49,12 +45,6 @@ class Visit:
     @property
     def studio(self) -> Studio:
         return _shared_studio().as_user(self.user, self.listener.analyst)
-
-    def existing_or_new(self, interview: str | None) -> str:
-        """Nothing is stored until the user does something."""
-        if interview is None and self.interview is None:
-            self.interview = self.created = self.studio.create(self.language)
-        return interview or self.interview or ""
 
     def take_upload(self, name: str) -> bytes:
         if name not in self.uploads:

@@ -19,6 +19,13 @@ pytestmark = pytest.mark.browser
 
 ONE_MORE = reply("task File order | Sales")
 NASTY = '<img src="//x.invalid/a" onerror=alert(1)> ![i](//x.invalid/b) **b** </svg><script>alert(2)</script> & "q" 🙂'
+NOTICE_SOUND = """() => {
+    const { start } = MediaRecorder.prototype;
+    MediaRecorder.prototype.start = function () {
+        this.addEventListener("dataavailable", ({ data }) => (window.heard ||= data.size > 100));
+        start.call(this, 50);
+    };
+}"""
 
 
 def said(studio, interview):
@@ -87,9 +94,7 @@ def test_a_picture_and_dictation_come_back_as_text_to_correct(new_tab, studio, p
     provider.choose_in(tab.open())
     tab.go("Interview").attach("whiteboard.png", picture.getvalue())
     expect(tab.find("#message")).to_have_value("Sales checks it.")
-    tab.page.evaluate(
-        "() => { MediaRecorder = class extends MediaRecorder { start() { super.start(50); this.addEventListener('dataavailable', (e) => (window.heard ||= e.data.size > 100)); } } }"
-    )
+    tab.page.evaluate(NOTICE_SOUND)
     tab.press("Dictate").page.wait_for_function("window.heard")
     tab.press("Stop dictating")
     expect(tab.find("#message")).to_have_value("Sales checks it.\nFinance pays it.")
@@ -155,7 +160,7 @@ def test_html_and_markdown_stay_text_everywhere(tab, studio):
         expect(tab.find(shown)).to_contain_text("img")
         expect(tab.find(markup)).to_have_count(0)
     for name in ("History", "Library"):
-        expect(tab.go(name).find("main")).to_contain_text(NASTY)
+        expect(tab.go(name).find("#studio main")).to_contain_text(NASTY)
         expect(tab.find(markup)).to_have_count(0)
 
 

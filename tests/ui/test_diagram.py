@@ -122,9 +122,9 @@ def test_the_flow_grows_and_shrinks_by_hand(tab, studio):
     )
     assert node(studio, interview, "Fraud?").type == "Gateway"
 
-    number = [*steps(studio, interview)].index("Log order") + 1
+    number = [*steps(studio, interview)].index("Decline order") + 1
     ends = sum(n.type == "EndEvent" for n in studio.artifact(interview).nodes)
-    tab.select("Block account").press("Connect").fill_in(target=f"{number}. Log order")
+    tab.select("Block account").press("Connect").fill_in(target=f"{number}. Decline order")
     assert sum(n.type == "EndEvent" for n in studio.artifact(interview).nodes) == ends - 1
     tab.select("Price order").press("Delete")
     assert "Price order" not in steps(studio, interview)

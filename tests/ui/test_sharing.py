@@ -41,6 +41,10 @@ def test_an_owner_shares_and_each_level_gets_only_its_own_controls(new_tab, tmp_
             ana.find(".person select").select_option("edit")
             expect(ben.find("#message")).to_be_visible()
             expect(ben.button("Approve")).to_have_count(0)
+            ana.find(".person select").select_option("approve")
+            ben.press("Approve").fill_in(comment="Fine by me")
+            approval = studio.as_user(User("ana@example.com", "Ana")).view(interview).approval
+            assert (approval.name, approval.user_id) == ("Ben", "ben@example.com")
             ben.go("Settings").find("[name=provider]").select_option("openai")
             expect(ben.find("form")).to_contain_text("only the operator")
             expect(ben.find("[name=address]")).to_have_count(0)

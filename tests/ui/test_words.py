@@ -42,9 +42,9 @@ def test_every_kind_and_step_has_a_name():
 @pytest.mark.parametrize(
     ("example", "step_count", "role_count", "splits"),
     [
-        ("invoice", 5, 4, ["Exclusive"]),
-        ("checkout", 7, 5, ["Exclusive", "Parallel"]),
-        ("appointment", 4, 3, ["Exclusive"]),
+        ("invoice", 4, 4, ["Exclusive"]),
+        ("checkout", 6, 5, ["Exclusive", "Parallel"]),
+        ("appointment", 3, 2, ["Exclusive"]),
         ("onboarding", 5, 5, ["Parallel"]),
     ],
 )

@@ -8,6 +8,7 @@ from bpmn_studio.analyst.llm.analyst import LlmAnalyst
 from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.formats import exports
+from bpmn_studio.interview.actions import ReadDocument
 from bpmn_studio.ui import jobs
 from bpmn_studio.ui.visit import Json, Visit
 
@@ -24,10 +25,8 @@ def upload(visit: Visit, upload: str, offset: int, piece: Base64Bytes) -> None:
         del visit.uploads[abandoned]
 
 
-def attach(visit: Visit, interview: str | None, name: str, upload: str) -> Json:
-    data = visit.take_upload(upload)
-    interview = visit.existing_or_new(interview)
-    return {"interview": interview, "action": visit.studio.attach(interview, name, data)}
+def attach(visit: Visit, interview: str, name: str, upload: str) -> ReadDocument:
+    return visit.studio.attach(interview, name, visit.take_upload(upload))
 
 
 def remove_document(visit: Visit, interview: str, document: str) -> None:

@@ -8,7 +8,7 @@ from bpmn_studio.interview.records import InterviewView, TurnRecord
 from bpmn_studio.studio import Access
 from bpmn_studio.ui import jobs
 from bpmn_studio.ui.drawing import drawing
-from bpmn_studio.ui.visit import Json, PageName, Visit
+from bpmn_studio.ui.visit import Json, Visit
 
 _TURNS_AT_ONCE = 40
 _AS_THEY_ARE = (
@@ -29,25 +29,23 @@ class Known(BaseModel):
     diagram: str | None = None
 
 
-def go(visit: Visit, page: PageName, interview: str | None) -> None:
-    visit.page, visit.interview, visit.created = page, interview, None
+def create(visit: Visit) -> str:
+    return visit.studio.create(visit.language)
 
 
 def look(visit: Visit, interview: str, known: Known) -> Json:
     return _news(visit, visit.studio.view(interview), known)
 
 
-def act(
-    visit: Visit, interview: str | None, action: Action, request_id: str, seen_turn: int | None, known: Known
-) -> Json:
+def act(visit: Visit, interview: str, action: Action, request_id: str, seen_turn: int | None, known: Known) -> Json:
     """The browser calls it again for as long as the answer is `progress`."""
     if isinstance(action, Begin):
         raise StudioError(ErrorCode.STALE_VIEW, "interview.stale_view")
-    studio, interview_id = visit.studio, visit.existing_or_new(interview)
+    studio = visit.studio
 
     def take_turn(job: jobs.Job) -> None:
         studio.act(
-            interview_id,
+            interview,
             action,
             request_id=request_id,
             seen_turn=seen_turn,
@@ -55,17 +53,17 @@ def act(
             should_stop=job.stopping.is_set,
         )
 
-    job = jobs.attend(visit.user.id, request_id, take_turn, interview_id)
+    job = jobs.attend(visit.user.id, request_id, take_turn, interview)
     if not job.outcome.done():
-        documents = _documents(studio.view(interview_id)) if isinstance(action, ReadDocument) else None
+        documents = _documents(studio.view(interview)) if isinstance(action, ReadDocument) else None
         return {"progress": {"step": job.step, "documents": documents}}
-    view, outcome = studio.view(interview_id), {}
+    view, outcome = studio.view(interview), {}
     try:
         job.outcome.result()
     except StudioError as error:
         is_kept = view.unfinished is not None and view.unfinished.action == action
         outcome = {"refusal": visit.refusal(error), "is_kept": is_kept}
-    return outcome | (_news(visit, view, known) if interview_id == visit.interview else {})
+    return outcome | _news(visit, view, known)
 
 
 def stop(visit: Visit, interview: str) -> None:
@@ -115,4 +113,4 @@ def _turn(record: TurnRecord) -> Json:
     }
 
 
-CALLS = (go, look, act, stop, discard_unfinished, earlier_turns)
+CALLS = (create, look, act, stop, discard_unfinished, earlier_turns)

@@ -18,6 +18,7 @@ let scroller = null;
 let isFollowing = true;
 let followed = null;
 let placedAt = null;
+let answeredAt = -Infinity;
 
 export function chat() {
   const { view, turns } = state;
@@ -28,13 +29,17 @@ export function chat() {
   const onscroll = () => {
     if (scroller.scrollTop !== placedAt) isFollowing = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
   };
+  // The second half of a double click on an option must not take the focus from the message box.
+  const onmousedown = (event) => {
+    if (event.detail > 1 && event.timeStamp - answeredAt < 1000) event.preventDefault();
+  };
   return h(
     "section.chat",
     { "aria-label": t("chat.title") },
     documents(),
     h(
       "div.transcript",
-      { tabindex: 0, role: "log", "aria-live": "off", "aria-label": t("chat.transcript"), mounted, onscroll },
+      { tabindex: 0, role: "log", "aria-live": "off", "aria-label": t("chat.transcript"), mounted, onscroll, onmousedown },
       turns[0]?.number > 1 && button(t("chat.earlier"), () => showEarlier().catch(complain), { look: "link" }),
       !view && h("div.reply", h("p", t("welcome"))),
       turns.map(turn),
@@ -94,6 +99,7 @@ function changeList({ number, action, changes, changed_ids, can_undo }) {
 }
 
 function answer(action) {
+  answeredAt = performance.now();
   actNow(action);
   focusComposer();
 }

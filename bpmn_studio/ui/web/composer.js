@@ -127,7 +127,7 @@ export function composer() {
   if (!may("edit")) return h("div.composer", h("p.read-only", icon("lock"), t("chat.view_only")));
   const { interview } = state.route;
   if (draftOf !== interview) {
-    const isJustCreated = draftOf === null && state.outbox.length > 0;
+    const isJustCreated = draftOf === null && state.isNew;
     if (isJustCreated) remember("draft.null", "", "sessionStorage");
     write(isJustCreated ? input.value : (recall(`draft.${interview}`, "sessionStorage") ?? ""));
     draftOf = interview;

@@ -2,7 +2,7 @@
 
 import { complain, notify } from "./controls.js";
 import { set, state } from "./state.js";
-import { request } from "./turns.js";
+import { create, request } from "./turns.js";
 import { call, newId } from "./wire.js";
 import { t } from "./words.js";
 
@@ -45,8 +45,10 @@ export async function upload(file) {
 }
 
 export async function attach(file) {
-  const { interview, action } = await call("attach", { interview: state.route.interview, name: file.name, upload: await upload(file) });
-  await request(action, { interview });
+  const { interview: open } = state.route;
+  const name = await upload(file);
+  const interview = open ?? state.route.interview ?? (await create());
+  await request(await call("attach", { interview, name: file.name, upload: name }), { interview });
 }
 
 export function save({ name, media_type, data }) {

@@ -111,7 +111,7 @@ function confirmDeleting({ id: interview, name }) {
     isDanger: true,
     submit: async () => {
       await call("delete", { interview });
-      if (state.route.interview === interview) await go("library", null);
+      if (state.route.interview === interview) go("library", null);
       listing.refresh();
     },
   });

@@ -11,7 +11,7 @@ function link(name, sources, linked) {
   return linked.get(name);
 }
 
-// The studio lives beside Streamlit's own tree, which is emptied on every change of page.
+// Streamlit calls this again whenever it redraws. The studio starts once, beside Streamlit's own tree.
 export default async function ({ data }) {
   started ??= import(link("main.js", data.modules, new Map())).then((main) => main.start(data));
   await started;

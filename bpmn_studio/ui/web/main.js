@@ -1,5 +1,6 @@
 // Starts the page, and draws it whenever the state changes.
 
+import { routeInAddress, writeAddress } from "./address.js";
 import { keepScroll } from "./chat.js";
 import { say } from "./composer.js";
 import { blank, loading, toast } from "./controls.js";
@@ -10,7 +11,7 @@ import { header } from "./header.js";
 import { history } from "./history.js";
 import { library } from "./library.js";
 import { isDark, loadPreferences } from "./preferences.js";
-import { arrive, link } from "./routes.js";
+import { arrive, followHistory, link } from "./routes.js";
 import { settings } from "./settings.js";
 import { drawWith, set, state } from "./state.js";
 import { trace } from "./trace.js";
@@ -35,15 +36,20 @@ export function start({ styles, sentences }) {
   root.addEventListener("pointerdown", ({ target }) => state.menu && !target.closest(".menu-holder") && set({ menu: null }));
   enableGestures();
   drawWith(draw);
+  followHistory();
   listen(follow);
   keepWatching();
 }
 
-function follow({ route, about, created }, isOvertaken) {
+function follow({ page, about }) {
   const isFirst = !state.about;
   if (JSON.stringify(about) !== JSON.stringify(state.about)) set({ about });
-  if (!isOvertaken) arrive(route, created);
-  if (isFirst) for (const { id, interview, action } of unsentMessages()) say(action, { id, interview: interview ?? route.interview });
+  if (isFirst) {
+    arrive({ ...routeInAddress(), page });
+    for (const { id, interview, action } of unsentMessages()) say(action, { id, interview: interview ?? state.route.interview });
+  }
+  // On reconnecting, Streamlit puts back the address at which the tab was opened.
+  writeAddress(state.route);
 }
 
 function page() {
@@ -51,7 +57,7 @@ function page() {
   if (route.page === "library" || route.page === "settings") return PAGES[route.page]();
   const waysOut = h("div.row", link("interview", null, { class: "button primary" }, t("library.new")), link("library", null, { class: "button" }, t("page.library")));
   if (problem) return blank("alert", t("cannot_open"), h("p", { role: "alert" }, problem), waysOut);
-  if (view || (route.page === "interview" && (!route.interview || route.interview === state.created))) return PAGES[route.page]();
+  if (view || (route.page === "interview" && (!route.interview || state.isNew))) return PAGES[route.page]();
   return route.interview ? loading() : blank("clock", t("nothing_open"), waysOut);
 }
 

@@ -1,31 +1,28 @@
-// Moving between pages. The page changes at once, and the server brings the address into line.
+// Moving between pages without loading another, which would end the session and forget a typed key.
 
-import { complain } from "./controls.js";
+import { address, routeInAddress, writeAddress } from "./address.js";
 import { h } from "./dom.js";
-import { set, state } from "./state.js";
-import { open } from "./turns.js";
-import { call } from "./wire.js";
+import { nothingOpen, set, state } from "./state.js";
+import { look } from "./turns.js";
 
 export function go(page, interview = state.route.interview) {
-  const going = call("go", { page, interview }).catch(complain);
-  arrive({ page, interview }, null);
-  return going;
+  writeAddress({ page, interview }, "pushState");
+  arrive({ page, interview });
 }
 
-/** `created` is the interview that the first action on an empty page has just started. */
-export function arrive(route, created) {
-  const before = state.route;
-  if (route.page === before.page && route.interview === before.interview) return;
-  const isNew = before.page !== null && before.interview === null && route.interview === created;
-  set({ route, created: isNew ? created : null });
-  if (route.page !== before.page) set({ menu: null, dialog: null });
-  if (route.interview !== before.interview) open(route.interview, isNew);
+export function arrive(route) {
+  const isAnother = route.interview !== state.route.interview;
+  set({ route, menu: null, dialog: null, ...(isAnother && nothingOpen()) });
+  look();
 }
 
-export function address(page, interview) {
-  const root = location.pathname.replace(/\/(library|history|trace|settings)\/?$/, "/").replace(/\/?$/, "/");
-  const query = interview ? `?interview=${encodeURIComponent(interview)}` : "";
-  return `${root}${page === "interview" ? "" : page}${query}`;
+/** Streamlit would load the page afresh on Back and Forward. */
+export function followHistory() {
+  const onpopstate = (event) => {
+    event.stopImmediatePropagation();
+    arrive(routeInAddress());
+  };
+  window.addEventListener("popstate", onpopstate, { capture: true });
 }
 
 /** A real link, so that it can be opened in another tab. */
@@ -35,5 +32,5 @@ export function link(page, interview, props, ...children) {
     event.preventDefault();
     go(page, interview);
   };
-  return h("a", { href: address(page, interview), onclick, ...props }, children);
+  return h("a", { href: address({ page, interview }), onclick, ...props }, children);
 }

@@ -1,10 +1,10 @@
 // The dialog in which an owner lets others view, edit or approve.
 
+import { address } from "./address.js";
 import { button, complain, field, iconButton, notify, select } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { Fetched } from "./fetched.js";
-import { address } from "./routes.js";
 import { set } from "./state.js";
 import { call } from "./wire.js";
 import { t } from "./words.js";
@@ -12,7 +12,7 @@ import { t } from "./words.js";
 export function openSharing({ id: interview, name }) {
   const grants = new Fetched("shared_with", { keepsOld: true });
   const levels = () => ["view", "edit", "approve"].map((level) => [level, t(`access.${level}`)]);
-  const url = new URL(address("interview", interview), location.href).href;
+  const url = new URL(address({ page: "interview", interview }), location.href).href;
   let problem = null;
   const share = async (email, access) => {
     problem = await call("share", { interview, email, access }).then(() => null, (error) => error.message);

@@ -5,7 +5,6 @@ export const state = {
   theme: "system",
   route: { page: null, interview: null },
   about: null,
-  created: null,
   outbox: [],
   rescued: "",
   menu: null,
@@ -17,6 +16,7 @@ export const state = {
 
 export function nothingOpen() {
   return {
+    isNew: false,
     view: null,
     turns: [],
     process: null,

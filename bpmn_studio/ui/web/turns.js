@@ -1,5 +1,6 @@
 // Sends the user's actions one at a time, and keeps the page at the interview's last finished turn.
 
+import { writeAddress } from "./address.js";
 import { complain } from "./controls.js";
 import { nothingOpen, recall, remember, set, state } from "./state.js";
 import { call, newId, Refusal } from "./wire.js";
@@ -8,6 +9,7 @@ const TRANSCRIPT_TURNS = 60;
 const WATCH_MS = 4000;
 let isSending = false;
 let isLooking = false;
+let creating = null;
 
 export function isBusy() {
   return waitingHere().length > 0 || Boolean(state.view?.is_busy);
@@ -66,6 +68,7 @@ async function sendAll() {
 }
 
 async function send(entry) {
+  if (!entry.interview) await create();
   const view = state.view?.id === entry.interview ? state.view : null;
   const seen = view?.turn ?? null;
   // The server keeps one unfinished action, so a click would replace a message that is waiting for its retry.
@@ -121,15 +124,18 @@ export async function showEarlier() {
   if (state.view?.id === id && state.turns[0].number === before) set({ turns: [...earlier, ...state.turns] });
 }
 
-/** The address now names another interview. If it is the one that a first action has just created, the page stays. */
-export function open(interview, isNew) {
-  if (isNew) {
-    for (const entry of state.outbox) entry.interview ??= interview;
-    setOutbox(state.outbox);
-  } else {
-    set(nothingOpen());
-    look();
-  }
+/** Nothing is stored until the user does something. Then the empty page becomes that interview's. */
+export function create() {
+  creating ??= call("create")
+    .then((interview) => {
+      for (const entry of state.outbox) entry.interview ??= interview;
+      setOutbox(state.outbox);
+      if (!state.route.interview) set({ route: { ...state.route, interview }, isNew: true });
+      writeAddress(state.route);
+      return interview;
+    })
+    .finally(() => (creating = null));
+  return creating;
 }
 
 function watch() {

@@ -5,7 +5,7 @@ import { state } from "./state.js";
 const RESEND_MS = 5000;
 const waiting = new Map();
 let sending;
-let page;
+let visit;
 
 export class Refusal extends Error {
   constructor({ code, message }) {
@@ -35,14 +35,13 @@ function sendIn(delay) {
   }, delay);
 }
 
-/** `onNews` also hears whether the route in the news is about to be overtaken. */
 export function listen(onNews) {
   const receive = () => {
     const { replies, ...news } = window.studioSocket.data;
-    // Each page has a socket of its own, and what was sent to the last one is lost.
-    if (news.route.page !== page) sendIn(0);
-    page = news.route.page;
-    onNews(news, [...waiting.values()].some(({ message }) => message.name === "go" && !replies[message.id]));
+    // A server that has been restarted never got what was sent meanwhile.
+    if (news.visit !== visit) sendIn(0);
+    visit = news.visit;
+    onNews(news);
     for (const [id, reply] of Object.entries(replies)) {
       const entry = waiting.get(id);
       waiting.delete(id);
