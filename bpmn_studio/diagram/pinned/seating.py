@@ -26,7 +26,7 @@ class Seater:
         rect = self._wanted(node_id, before, after)
         containers = space.containers(node_id)
         if containers:
-            inside = space.interior(containers[0]).grown(-PADDING / 2)
+            inside = space.interior(containers[0]).grown(-4)
             rect = rect.moved(max(inside.left - rect.left, 0), max(inside.top - rect.top, 0))
         if may_make_room and not scene.is_satellite(node_id):
             self._make_room(node_id, rect, before)

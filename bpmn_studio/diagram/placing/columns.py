@@ -30,7 +30,7 @@ class Columns:
             for later, distance in self._after[cell]:
                 later.x = max(later.x, cell.x + distance)
         for decision, steps, merge in self._reworks:
-            self.keep_apart(merge, decision, _rework_width(steps) + 2 * GAP)
+            self.keep_apart(merge, decision, _rework_width(steps) + GAP + _rework_lead(steps))
 
     def _space_branches(self, cell: Cell) -> None:
         arcs = [arc for arc in forward(cell.outs) if not arc.is_upright]
@@ -93,7 +93,7 @@ class Columns:
 
     def place_rework(self) -> None:
         for decision, steps, merge in self._reworks:
-            right = (merge.x + decision.x + _rework_width(steps)) // 2
+            right = min((merge.x + decision.x + _rework_width(steps)) // 2, decision.x - _rework_lead(steps))
             for step in steps:
                 step.x = right - step.reach
                 right -= 2 * step.reach + GAP
@@ -124,6 +124,11 @@ def rework_of(arc: Arc) -> tuple[Cell, list[Cell], Cell]:
 
 def _rework_width(steps: list[Cell]) -> float:
     return sum(2 * step.reach + GAP for step in steps) - GAP
+
+
+def _rework_lead(steps: list[Cell]) -> float:
+    """From the decision's riser to the first step: room for the condition."""
+    return max(GAP, steps[0].ins[0].label_width + 2 * _LABEL_MARGIN)
 
 
 def overhang(cell: Cell) -> float:
