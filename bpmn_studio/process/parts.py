@@ -15,7 +15,9 @@ class BPMNEdge(Value):
     target_id: Text
     condition: Text | None = Field(default=None, description="The words on the arrow.")
     is_default: bool = False
-    expression: Text | None = Field(default=None, description="An imported flow's formal condition.")
+    expression: Text | None = Field(
+        default=None, description="An imported flow's formal condition. Empty if it has one with no text of its own."
+    )
     origin: Origin = "stated"
 
 

@@ -255,3 +255,17 @@ def test_entities_are_never_resolved(tmp_path, encoding, doctype):
 def test_every_oddity_has_words_in_both_languages(kind):
     english, spanish = (Oddity(kind, 4, ("a", "b", "c")).describe(language) for language in ("en", "es"))
     assert english != spanish
+
+
+@pytest.mark.parametrize("condition", ["", "Big"])
+def test_conditions_with_no_formal_text_still_make_a_task_choose(condition):
+    flows = "".join(
+        f'<sequenceFlow id="to_{end}" name="Big" sourceRef="t" targetRef="e">'
+        f"<conditionExpression>{condition}</conditionExpression></sequenceFlow>"
+        for end in "ab"
+    )
+    xml = (
+        '<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p">'
+        f'<task id="t"/><endEvent id="e"/>{flows}</process></definitions>'
+    )
+    assert [edge.expression for edge in read_bpmn(xml.encode(), "choice.bpmn").artifact.edges] == ["", ""]

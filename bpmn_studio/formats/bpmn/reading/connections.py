@@ -40,6 +40,7 @@ class Connections:
         self.stand_ins: dict[str, str] = {}
         edges = source.root.iter(BPMNDI + "BPMNEdge")
         self._routed = {target_of(edge.get("bpmnElement"), source.all_ids) for edge in edges} - {None}
+        self._gateways = {source.ids[e] for e in source.tagged(FLOW_NODE_TAGS) if e.tag.endswith("Gateway")}
         self._references: dict[Element | None, Element] = {}
         for reference in source.tagged({BPMN + "dataObjectReference"}):
             self._references.setdefault(source.resolve(reference.get("dataObjectRef"), reference), reference)
@@ -97,13 +98,15 @@ class Connections:
             end or (take(element, name) or "").strip() for end, name in zip(ends, _ENDS, strict=True)
         )
         name = take_name(element)
+        # Out of an activity, it is having a condition at all that makes a flow one of several choices.
+        is_guarded = child(element, _CONDITION) is not None and source_id not in self._gateways
         self.edges.append(
             BPMNEdge(
                 **source.identity(element),
                 source_id=source_id,
                 target_id=target_id,
                 condition=name or None,
-                expression=_take_expression(element, name),
+                expression=_take_expression(element, name) or ("" if is_guarded else None),
                 is_default=is_default,
             )
         )
