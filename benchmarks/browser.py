@@ -87,12 +87,8 @@ def interview(tab: Tab, studio: Studio, folder: Path, turns: int, bare: float) -
     early, late, turn = median(laps[5 : 5 + WINDOW]), median(laps[-WINDOW:]), median(inside[5 : 5 + WINDOW])
     print(f"Enter to the updated diagram, 30 steps  {early:6.0f} ms  (aim: under 1,000)")
     print(f"  the turn itself                       {turn:6.0f} ms")
-    print(
-        f"  a bare Streamlit chat's round trip    {bare:6.0f} ms  (aim: at most 2 x this + turn = {2 * bare + turn:.0f})"
-    )
-    print(
-        f"  around turn {turns:<4}                      {late:6.0f} ms  ({late / early:.2f} x turn 10; aim: at most 1.5)"
-    )
+    print(f"  a bare Streamlit chat's round trip    {bare:6.0f} ms  (aim: 2 x this + turn = {2 * bare + turn:.0f})")
+    print(f"  around turn {turns:<4}                      {late:6.0f} ms  ({late / early:.2f} x turn 10; aim: 1.5)")
     print(f"  the first message after the start     {laps[0]:6.0f} ms")
 
 

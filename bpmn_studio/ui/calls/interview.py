@@ -5,6 +5,7 @@ from pydantic import BaseModel
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.interview.actions import Action, Begin, ReadDocument
 from bpmn_studio.interview.records import InterviewView, TurnRecord
+from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.studio import Access
 from bpmn_studio.ui import jobs
 from bpmn_studio.ui.drawing import drawing
@@ -29,8 +30,9 @@ class Known(BaseModel):
     diagram: str | None = None
 
 
-def create(visit: Visit) -> str:
-    return visit.studio.create(visit.language)
+def create(visit: Visit, name: str) -> str:
+    named = ProcessArtifact(process_name=name, language=visit.language) if name else None
+    return visit.studio.create(visit.language, named)
 
 
 def look(visit: Visit, interview: str, known: Known) -> Json:

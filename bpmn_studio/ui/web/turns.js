@@ -125,8 +125,8 @@ export async function showEarlier() {
 }
 
 /** Nothing is stored until the user does something. Then the empty page becomes that interview's. */
-export function create() {
-  creating ??= call("create")
+export function create(name = "") {
+  creating ??= call("create", { name })
     .then((interview) => {
       for (const entry of state.outbox) entry.interview ??= interview;
       setOutbox(state.outbox);

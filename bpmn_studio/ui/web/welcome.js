@@ -6,14 +6,17 @@ import { h } from "./dom.js";
 import { downloadTemplate } from "./files.js";
 import { icon } from "./icons.js";
 import { may, state } from "./state.js";
-import { isBusy } from "./turns.js";
+import { create, isBusy } from "./turns.js";
 import { t } from "./words.js";
 
 const EXAMPLES = { invoice: "file", checkout: "cart", appointment: "calendar", onboarding: "people" };
 
 function example([name, picture]) {
   const onclick = () => {
-    if (!isBusy()) say({ kind: "say", text: t(`example.${name}.text`) });
+    if (isBusy()) return;
+    // If this fails, so does the message, which says why.
+    if (!state.route.interview) create(t(`example.${name}.title`)).catch(() => {});
+    say({ kind: "say", text: t(`example.${name}.text`) });
     focusComposer();
   };
   return h("button.example", { type: "button", onclick }, icon(picture), h("strong", t(`example.${name}.title`)), h("span", t(`example.${name}.note`)));
