@@ -34,8 +34,8 @@ class Example:
 
 
 def is_held_out(conversation: Conversation, one_in: int = 16) -> bool:
-    """The split is by trade."""
-    return zlib.crc32(conversation.trade.encode()) % one_in == 0
+    """The split is by trade. The everyday chats of one language mirror the other's, so all of those are taught."""
+    return "everyday" not in conversation.file and zlib.crc32(conversation.trade.encode()) % one_in == 0
 
 
 class Examples:

@@ -55,6 +55,7 @@ class Conversation:
     trade: str
     language: str
     is_document: bool = False
+    file: str = ""
     messages: list[Message] = field(default_factory=list)
 
 
@@ -130,7 +131,7 @@ def parse_file(path: Path) -> tuple[list[Conversation], list[str]]:
         try:
             if line.startswith("#"):
                 trade, _, form = line[1:].partition(",")
-                conversations.append(Conversation(trade.strip().lower(), path.name[:2], "document" in form))
+                conversations.append(Conversation(trade.strip().lower(), path.name[:2], "document" in form, path.stem))
             elif line.startswith("?"):
                 if (asked := line[1:].strip()) not in QUESTION_KINDS:
                     asked = ""

@@ -4,7 +4,8 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bpmn_studio.analyst.embedded.dialogue import interpret, kind_of
+from bpmn_studio.analyst.embedded.answers import kind_of
+from bpmn_studio.analyst.embedded.dialogue import interpret
 from bpmn_studio.analyst.embedded.languages import language_of
 from bpmn_studio.analyst.protocol import Reading, Request
 from bpmn_studio.base.text import storable

@@ -14,6 +14,7 @@ from bpmn_studio.process.nodes import Note, NoteKind
 
 _TELLING = (*ORDER_CODES, *BRANCH_CODES)
 _MAIN = ("step", "par", "fork", "if", "or", "each", "first")
+_NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
 _ANCHORS = ("after", "before")
 _CLOSING_ODDS = {"choice": 0.4, "handler": 0.4, "normal": 0.4, "parallel": 0.3}
 _LEAST_OFFERED = 0.15
@@ -27,21 +28,14 @@ def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
         story.is_anchored = story.has_closed = False
         while story.ahead:
             clause = story.ahead.pop(0)
+            clause = story.with_missed_action(clause) if clause.code in _NAMING else clause
             is_alone = clause.code == "step" and not story.pending.openings
             story.quote = clause.text.strip(" ,;:") if is_alone and clause.one("doer") else sentence.text
-            _read(story, _for_document(clause) if story.request.is_document else clause)
+            _read(story, clause)
             if clause.code in _TELLING:
                 story.behind.append(clause)
         _end_sentence(story)
     _end_message(story)
-
-
-def _for_document(clause: Clause) -> Clause:
-    """A document only describes: what would be a command in a chat is the likeliest description instead."""
-    if clause.code in (*CORRECTION_CODES,) and clause.code not in ("same", "me", "who"):
-        code = next((code for code in clause.odds if code in _TELLING), "x")
-        return replace(clause, code=code if clause.code != "del" else "x")
-    return clause
 
 
 def _anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
@@ -83,6 +77,9 @@ def _trails(main: Clause, anchor: Clause, rest: Sequence[Clause]) -> bool:
 
 def _read(story: Story, clause: Clause) -> None:
     story.pending.is_doubted = clause.code in _TELLING and _confidence(clause) < doubts.DOUBTFUL - 0.15
+    is_moving_on = clause.closes or not CONJUNCTIONS.issuperset(steps.lead_in(clause)[:2])
+    if story.pending.is_out_of_order and story.memory.tip in story.sentence_steps and clause.code == "step" and is_moving_on:
+        story.resume()
     way = choices.closable(story) if clause.code in _TELLING else None
     closes = _closes(story, clause)
     for _ in range(closes):
@@ -196,6 +193,9 @@ def _mention(story: Story, clause: Clause) -> None:
 
 def _fork(story: Story, clause: Clause) -> None:
     is_second = story.memory.fork_start in story.sentence_steps and clause.one("action")
+    if is_second and any(other.code == "par" for other in story.ahead) and not clause.one("doer"):
+        steps.tell(story, clause)
+        return
     if is_second or (not clause.one("action") and not story.ahead and len(story.sentence_steps) > 1):
         _par(story, clause)
         return

@@ -7,6 +7,7 @@ from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import (
     is_negated,
+    is_pronoun,
     key_words,
     kinship,
     overlap,
@@ -16,8 +17,8 @@ from bpmn_studio.analyst.embedded.wording import (
 )
 from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
-from bpmn_studio.process.edits import AddBranch, Edit, Move, Redirect, Rename, Retype
-from bpmn_studio.process.fragments import Branch, End
+from bpmn_studio.process.edits import AddBranch, Edit, Insert, Move, Redirect, Remove, Rename, Retype
+from bpmn_studio.process.fragments import Branch, Choice, End, Step
 from bpmn_studio.process.nodes import ActivityNode, EventBasedGatewayNode, GatewayNode
 
 _FAR_BEHIND = 4
@@ -34,6 +35,8 @@ def condition_of(story: Story, clause: Clause) -> str:
 
 def begin(story: Story, clause: Clause) -> None:
     condition = condition_of(story, clause)
+    if not condition and not clause.one("action") and (not story.ahead or story.ahead[0].code in ("if", "or", "both")):
+        return
     if _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     else:
@@ -59,6 +62,8 @@ def _return_to_checked_step(story: Story, condition: str) -> None:
     """A branch that is told late, "if the check fails", goes after the step that it speaks of."""
     if story.new_steps or story.is_anchored or story.is_answering or story.pending.openings or story.has_closed:
         return
+    if story.request.is_document:
+        return
     words = key_words(condition, story.language)
     last = story.branches.step_before(story.memory.tip)
     is_afterthought = any(clause.code == "or" and clause is story.message[-1] for clause in story.message)
@@ -66,11 +71,12 @@ def _return_to_checked_step(story: Story, condition: str) -> None:
 
     def fit(step: str) -> float:
         label = story.node(step).label
-        verb = max((kinship(word, verb_key(label, story.language)) for word in words), default=0)
+        own = verb_key(label, story.language)
+        verb = max((kinship(word, own) for word in words if word == own or min(len(word), len(own)) > 5), default=0)
         if is_sent_back or is_afterthought:
             verb += 0.7 * overlap(key_words(story.role_of(step) or "", story.language), words)
         if not is_afterthought:
-            return verb
+            return max(verb, overlap(key_words(label, story.language)[1:], words) * (step == last))
         checks = story.finder.likeness(label.split(" ")[0], say("embedded.checking", story.language))
         return verb + 0.5 * overlap(words, key_words(label, story.language)) + checks
 
@@ -111,23 +117,36 @@ def add_way(story: Story, clause: Clause) -> None:
         opening.branches.append(Branch(condition=label, quote=story.quote))
     elif split := _split_meant(story, clause, condition):
         _enter_way(story, split, condition)
-    elif clause.one("action") and not condition and story.sentence_steps:
-        _make_alternative(story, clause)
-        return
+    elif (first := _unmarked_first_way(story, clause, condition)) is not None:
+        _make_alternative(story, first, condition or steps.label_of(story, clause))
     elif condition and (clause.one("action") or story.ahead):
         _open(story, clause, condition)
     story.pending.has_looped = False
     steps.tell(story, clause)
 
 
-def _make_alternative(story: Story, clause: Clause) -> None:
-    """ "Approves it or rejects it", where nothing marked the first as one of two ways."""
-    first = story.sentence_steps[-1]
-    label = story.node(first).label
-    _open(story, clause, steps.label_of(story, clause))
-    story.pending.openings[-1].otherwise = label
-    if steps.tell(story, clause) and (way := _free_way(story, story.memory.last_choice or "")):
-        story.apply(Move(target=first, after=way.id))
+def _unmarked_first_way(story: Story, clause: Clause, condition: str) -> Clause | None:
+    """The clause just before an "or" that finds no open choice, if it may have been the first way of one."""
+    last = story.last_told
+    if last is None or story.memory.tip not in story.new_steps or not (condition or clause.one("action")):
+        return None
+    is_bare = not condition and bool(story.sentence_steps)
+    return last if is_bare or last.odds.get("if", 0) + last.odds.get("or", 0) > 0.03 else None
+
+
+def _make_alternative(story: Story, first: Clause, condition: str) -> None:
+    """Draws the choice round the step that was told last, and enters its other way."""
+    step = str(story.memory.tip)
+    is_subject = bool(first.spans) and first.spans[0].kind == "object" and not is_pronoun(first.spans[0].text)
+    told = condition_label(first.words("object")) if is_subject else story.node(step).label
+    placeholder = Step(label=told)
+    ways = [Branch(condition=told, blocks=[placeholder]), Branch(condition=condition_label(condition))]
+    new = story.apply(Insert(after=step, blocks=[Choice(label=say("embedded.which", story.language), branches=ways)]))
+    if stand_in := next((key for key in new or () if key in story.branches.steps), None):
+        split = story.branches.around(stand_in)[-1].split
+        story.apply(Move(target=step, after=stand_in), Remove(target=stand_in))
+        story.memory.last_choice, story.memory.conditions[split] = split, told if is_subject else ""
+        story.memory.tip = story.branches.ways(split)[-1].id
 
 
 def _open_splits(story: Story) -> list[str]:

@@ -33,6 +33,8 @@ HEAD_COLUMNS = {
     name: slice(end - size, end) for (name, size), end in zip(HEADS.items(), accumulate(HEADS.values()), strict=True)
 }
 
+_NO_OPENING = -1.5
+_ARTICLES = {"doer": ("the", "a", "an", "el", "la", "los", "las", "un", "una"), "object": ("the", "a", "an", "el", "un")}
 _CODE_WEIGHT = 0.3
 _LEAST_RECOVERED = 0.04
 _TRAITS_OF = {"doer": ("system", "outsider"), "action": ("send", "receive", "automatic"), "object": ("written", "read")}
@@ -68,7 +70,8 @@ def best_spans(scores: Scores, tags: Sequence[str] = SPAN_TAGS) -> list[WordSpan
 
 def decode(text: str, words: Sequence[Range], scores: Scores, temperature: float = 1.0) -> Sentence:
     heads = {name: log_softmax(scores[:, columns]) for name, columns in HEAD_COLUMNS.items()}
-    spans = best_spans(heads["tag"])
+    spans = _mended(best_spans(heads["tag"]), heads)
+    spans = _past_articles(spans, [text[start:end].lower() for start, end in words])
     clauses = []
     for first, last in _clause_ranges(heads, spans):
         inside = [span for span in spans if first <= span[1] < last]
@@ -85,6 +88,36 @@ def decode(text: str, words: Sequence[Range], scores: Scores, temperature: float
         clauses.append(Clause(code, start, end, text[start:end], kept, closes, ranked, float(1 - closing[0])))
     answering = np.exp(log_softmax(heads["answers"].mean(axis=0)))[1]
     return Sentence(text, tuple(clauses), float(answering))
+
+
+def _mended(spans: list[WordSpan], heads: dict[str, Scores]) -> list[WordSpan]:
+    """Where no clause begins, two halves of a name are one, and of two actions the less likely is not one."""
+    opening = heads["opens"][:, 1] - heads["opens"][:, 0]
+    as_action = heads["tag"][:, SPAN_TAGS.index("B-action")]
+    mended: list[WordSpan] = []
+    for kind, first, last in spans:
+        same = next((i for i in reversed(range(len(mended))) if mended[i][0] == kind), None)
+        if same is None or opening[mended[same][2] : first + 1].max() > _NO_OPENING:
+            mended.append((kind, first, last))
+        elif kind in ("doer", "value") and mended[same][2] == first:
+            mended[same] = (kind, mended[same][1], last)
+        elif kind != "action":
+            mended.append((kind, first, last))
+        elif as_action[first] > as_action[mended[same][1]]:
+            mended[same] = ("object", *mended[same][1:])
+            mended.append((kind, first, last))
+        else:
+            mended.append(("object", first, last))
+    return mended
+
+
+def _past_articles(spans: list[WordSpan], words: list[str]) -> list[WordSpan]:
+    """A bare article is no name: it takes in the free word that follows."""
+    starts = {first for _, first, _ in spans} | {len(words)}
+    return [
+        (kind, first, last + (last == first + 1 and last not in starts and words[first] in _ARTICLES.get(kind, ())))
+        for kind, first, last in spans
+    ]
 
 
 def _clause_ranges(heads: dict[str, Scores], spans: list[WordSpan]) -> list[Range]:

@@ -12,6 +12,7 @@ from bpmn_studio.analyst.embedded.wording import (
     is_pronoun,
     number_in,
     without_determiners,
+    word_set,
     words_of,
 )
 from bpmn_studio.base.language import Language
@@ -22,6 +23,7 @@ MOST_LABEL_WORDS = 7
 _DANGLING = (
     DETERMINERS | CONJUNCTIONS | {"of", "to", "for", "in", "with", "de", "del", "al", "en", "con", "para", "que"}
 )
+_NEVER_LAST = word_set("the a an of to from and or el la los las un una de del al y o")
 _PARTICLES = {"up", "down", "out", "off", "back", "in", "on", "over", "away"}
 _ARTICLE_FORMS = {
     **dict.fromkeys(("el", "un", "al", "del", "este", "ese", "lo"), "lo"),
@@ -35,6 +37,12 @@ _EMPTY_SUBJECT = re.compile(
 _NEGATION = re.compile(
     r"^no +(?=\w)|(?<=\bis)n['’]?t|(?<=\bare)n['’]?t|(?<=\bhas)n['’]?t|(?<=\bhave)n['’]?t| not\b", re.I
 )
+_ENGLISH_CLAUSE = re.compile(
+    r"(?P<subject>(?:\S+ ){0,3}?\S+) (?P<verb>is|are|was|were|do|does|did|has|have|can|ca|will|wo)"
+    r"(?P<not>n['’]?t| ?not)? (?P<rest>.+)"
+)
+_ENDS_ENGLISH_NOUN = re.compile(r"\w+(?:s|ed),?|are|come|arrive|from|in|by|at|for|that|with")
+_ENDS_SPANISH_NOUN = re.compile(r"por|al?|en|con|para|que|se|y|es|llega|entra")
 _UNITS = (
     (r"minut|\bmins?\b", "PT{}M"),
     (r"\bhour|\bhoras?\b|\bhrs?\b|\dh\b", "PT{}H"),
@@ -52,10 +60,10 @@ _CALENDAR = re.compile(
 def tidy(text: str, most: int = 9) -> str:
     """A short, capitalised name with no loose ends."""
     words = one_line(text).strip(" .,;:¿?¡!\"'“”«»").split()
-    if len(words) > most:
-        words = words[:most]
-        while len(words) > 1 and (fold(words[-1]) in _DANGLING or not words_of(words[-1])):
-            words.pop()
+    loose = _DANGLING if len(words) > most else _NEVER_LAST
+    words = words[:most]
+    while len(words) > 1 and (words[-1] in loose or not any(map(str.isprintable, words[-1].strip("-=>(")))):
+        words.pop()
     return capitalised(" ".join(words).rstrip(",;:("))
 
 
@@ -76,7 +84,11 @@ def object_of(clause: Clause, language: Language, recent: list[str]) -> str:
     """What the clause acts on. A pronoun stands for the latest of the `recent` things that agrees with it."""
     said = [span.text for span in clause.all("object")]
     if named := [text for text in said if not is_pronoun(text)]:
-        return named[0]
+        return (
+            " ".join(named[:2])
+            if len(named) > 1 and " ".join(named[:2]) in clause.text and len(named[0].split()) == 1
+            else named[0]
+        )
     pronoun = fold(said[0]) if said else clitic_of(clause.words("action")) if language == "es" else ""
     if not pronoun or pronoun in ("le", "les", "todo", "everything", "him", "her", "us", "me", "nos"):
         return ""
@@ -130,10 +142,40 @@ def condition_label(text: str) -> str:
     return tidy(without_determiners(_EMPTY_SUBJECT.sub("", text)) if len(text.split()) > 1 else text, 8)
 
 
+def phrase_label(text: str) -> str:
+    """ "When an order arrives" as the name of an event."""
+    return tidy(re.sub(r"^(?:when(?:ever)?|once|cuando|en cuanto|que) +", "", one_line(text), flags=re.I), 10)
+
+
+def subject_of(event: str, language: Language) -> str:
+    """What an event happens to: "an invoice" in "an invoice arrives" and "llega una factura"."""
+    words = event.split()
+    first = next((index for index, word in enumerate(words[:4]) if fold(word) in DETERMINERS), None)
+    if first is None or (language == "en" and first > 1):
+        return ""
+    ends = _ENDS_SPANISH_NOUN if language == "es" else _ENDS_ENGLISH_NOUN
+    last = next((index for index in range(first + 2, len(words)) if ends.fullmatch(words[index].lower())), len(words))
+    return " ".join(words[first : min(last, first + 4)]).strip(" ,.")
+
+
+def _as_english_question(condition: str) -> tuple[str, bool] | None:
+    """The condition with its verb in front, and whether it was negated."""
+    found = _ENGLISH_CLAUSE.fullmatch(one_line(condition))
+    if found is None or (found["verb"] in ("do", "does", "did", "has", "have") and not found["not"]):
+        return None
+    verb = {"ca": "can", "wo": "will"}.get(found["verb"], found["verb"])
+    return f"{verb} {found['subject']} {found['rest']}", bool(found["not"])
+
+
 def decision_for(condition: str, language: Language) -> Decision:
     yes, no = say("base.yes", language), say("base.no", language)
     if not words_of(condition):
         return Decision(say("embedded.is_needed", language), yes, no)
+    if language == "en" and (turned := _as_english_question(condition)) and not is_negated(turned[0]):
+        question = say("embedded.question", language, text=tidy(turned[0], 9))
+        if turned[1] or not re.search(r"\d", condition):
+            return Decision(question, *((no, yes) if turned[1] else (yes, no)))
+        return Decision(question, condition_label(condition), say("embedded.else", language))
     affirmed = re.sub(r"\bno +(?=\w)", "", condition, count=1) if language == "es" else _NEGATION.sub("", condition)
     if affirmed != condition and not is_negated(affirmed) and not re.search(r"\b(?:do|does|did)\b", affirmed):
         return Decision(question_from(affirmed, language), no, yes)

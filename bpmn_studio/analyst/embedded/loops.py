@@ -144,6 +144,8 @@ def wait(story: Story, clause: Clause) -> None:
 def handle(story: Story, clause: Clause) -> None:
     """A deadline, a reminder or a failure."""
     memory = story.memory
+    if story.behind and story.behind[-1].code == clause.code and isinstance(story.branches.flow.nodes.get(memory.tip or ""), BoundaryEventNode):
+        return
     story.pending.openings.clear()
     host, rejoin = _host(story, clause)
     if host is None:

@@ -95,6 +95,8 @@ class Finder:
             )
         if as_verb:
             return as_verb * (0.85 if not things or not rest else 0.62 + 0.38 * shared)
+        if as_noun and verb in _LIGHT_VERBS:
+            return 0.85 * as_noun
         if as_noun:
             return as_noun * (0.78 + 0.15 * overlap(things, (verb, *rest)) if not things or shared else 0.55)
         return max(0.42 * shared, 0.7 * overlap(things[-1:], (verb,)) * (len(verb) > 3))

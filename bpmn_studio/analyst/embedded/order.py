@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import choices, parallel, steps
 from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy
+from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
@@ -81,16 +82,21 @@ def _tell_unknown(story: Story, clause: Clause) -> None:
 def before(story: Story, clause: Clause) -> None:
     if story.is_anchored and story.pending.resume is not None:
         return
+    if not clause.spans and any(other.code == "before" for other in story.ahead):
+        return
     matches = story.matches(clause)
     step = mentioned(story, clause)
     steps.note_things(story, clause)
-    if step is None or (matches and matches[0].score < SURE and clause.one("doer") and step in story.new_steps):
+    is_far_fetched = bool(matches) and matches[0].score < SURE + 0.08 and step in story.new_steps[:-1]
+    if step is None or (is_far_fetched and (clause.one("doer") or story.request.is_document)):
+        if doer := story.doer_of(clause):
+            remember(story.memory.doers, doer)
         story.pending.held.append(replace(clause, code="step"))
     elif not (story.is_anchored and step == story.memory.tip):
         if not story.names_a_step(clause) and not story.sentence_steps and not story.pointed(clause):
             step = next((told for told in story.memory.last_sentence if story.branches.has(told)), step)
         story.digress(story.memory.tip, for_one_sentence=True)
-        story.pending.before, story.is_anchored = step, True
+        story.pending.before, story.is_anchored, story.pending.is_out_of_order = step, True, True
         story.is_correction |= step not in story.new_steps
 
 
@@ -103,9 +109,9 @@ def tell_held(story: Story) -> None:
 
 
 def first(story: Story, clause: Clause) -> None:
-    if story.branches.steps and (start := next(iter(story.branches.rank))) and not story.pending.openings:
-        story.digress(start, for_one_sentence=True)
-        story.is_anchored = True
+    if story.branches.steps and not story.pending.openings and not story.pending.is_out_of_order:
+        story.digress(next(iter(story.branches.rank)), for_one_sentence=True)
+        story.is_anchored = story.pending.is_out_of_order = True
         story.is_correction |= not story.new_steps
     steps.tell(story, clause)
 
@@ -119,19 +125,23 @@ def last(story: Story, clause: Clause) -> None:
 
 
 def start(story: Story, clause: Clause) -> None:
-    event = clause.words("value")
-    if clause.one("action"):
-        action = clause.one("action")
-        begins = min(span.start for span in clause.spans)
-        event = event or clause.text[begins - clause.start :]
-        is_arrival = bool(action and action.trait == "receive")
-        doer = clause.one("doer")
-        is_message = is_arrival or bool(doer and doer.trait == "outsider")
-        story.apply(SetStart(label=condition_label(event), trigger="message" if is_message else "none"))
-        first(story, clause) if not story.new_steps else steps.tell(story, clause)
-    elif event:
-        label = tidy(event) if is_time(event) else condition_label(event)
-        story.apply(SetStart(label=label, trigger="timer" if is_time(event) else "none"))
+    """Once a narrative is under way, a further "every Monday" is no new trigger."""
+    action, doer = clause.one("action"), clause.one("doer")
+    is_under_way = bool(story.new_steps) or (story.request.is_document and bool(story.branches.steps))
+    event = clause.text[min(span.start for span in clause.spans) - clause.start :] if action else clause.words("value")
+    is_named = any(node.type == "StartEvent" and node.origin != "assumed" for node in story.artifact.nodes)
+    if event and not (is_under_way and (is_named or action or story.request.is_document)):
+        is_message = bool(action and action.trait == "receive") or bool(doer and doer.trait == "outsider")
+        if is_time(event) and not action:
+            story.apply(SetStart(label=tidy(event), trigger="timer"))
+        else:
+            story.apply(SetStart(label=condition_label(event), trigger="message" if is_message else "none"))
+    if not action:
+        steps.note_subject(story, event)
+    if action and is_under_way:
+        steps.tell(story, clause)
+    elif action and not steps.same_step(story, clause):
+        first(story, clause)
 
 
 def beside(story: Story, clause: Clause) -> None:

@@ -64,7 +64,7 @@ class Cast:
     def known(self, name: str, lanes: list[str]) -> str | None:
         if alias := self._memory.aliases.get(fold(name)):
             return alias
-        names = list(dict.fromkeys([*reversed(self._memory.doers), *lanes, *self._memory.aliases.values()]))
+        names = list(dict.fromkeys([*reversed(self._memory.doers), *lanes]))
         for test in (self._is_same, self._is_short_for):
             if found := next((other for other in names if test(name, other)), None):
                 return found

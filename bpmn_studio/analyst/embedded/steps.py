@@ -3,7 +3,7 @@
 import re
 
 from bpmn_studio.analyst.embedded import doubts, parallel
-from bpmn_studio.analyst.embedded.labels import object_of, step_label, tidy
+from bpmn_studio.analyst.embedded.labels import object_of, step_label, subject_of, tidy
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import SURE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer, speaker_key
@@ -44,6 +44,7 @@ def tell(story: Story, clause: Clause) -> str | None:
     if step.role:
         remember(story.memory.doers, step.role)
     story.sentence_steps.append(step_id)
+    story.last_told = clause
     return step_id
 
 
@@ -76,6 +77,11 @@ def label_of(story: Story, clause: Clause) -> str:
     return step_label(clause, object_of(clause, story.language, story.memory.things), story.language)
 
 
+def note_subject(story: Story, event: str) -> None:
+    if subject := subject_of(event, story.language):
+        remember(story.memory.things, subject)
+
+
 def note_things(story: Story, clause: Clause) -> None:
     for span in clause.all("object")[:1]:
         if not is_pronoun(span.text) and len(span.text.split()) < 7:
@@ -94,6 +100,7 @@ def _shared_object(story: Story, clause: Clause) -> str:
     before = words_of(clause.text[: action.start - clause.start])
     verb = action.text.split()[0].lower()
     is_participle = story.language == "en" and verb != verb_key(verb, "en") and not verb.endswith(("s", "ing"))
+    is_participle |= story.language == "es" and bool(re.search("[aií]d[oa]s?$", verb))
     if not is_participle and before[-1:] != ["se"]:
         return ""
     if story.behind and story.behind[-1].code in ("if", "or") and before[:1] and before[0] in _AUXILIARIES:
@@ -103,7 +110,7 @@ def _shared_object(story: Story, clause: Clause) -> str:
             if subject and subject.start - story.behind[-1].start < 5 and subject.end == story.behind[-1].end
             else ""
         )
-    return story.memory.things[-1] if story.sentence_steps and story.memory.things else ""
+    return story.memory.things[-1] if (story.sentence_steps or before[-1:] in (["es"], ["son"])) and story.memory.things else ""
 
 
 def stated_doer(story: Story, clause: Clause) -> str | None:
@@ -143,6 +150,8 @@ def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
         return announced, False
     role = memory.doers[-1] if memory.doers else None
     is_impersonal = not _AUXILIARIES.isdisjoint(earlier[-3:]) and earlier[-1] not in ("lo", "la", "los", "las")
+    if is_impersonal and not story.request.is_document and not any(map(story.role_of, story.new_steps)):
+        return None, False
     if is_impersonal and role in memory.outsiders:
         role = next((doer for doer in reversed(memory.doers) if doer not in memory.outsiders), role)
     return role, bool(role) and is_impersonal

@@ -1,13 +1,14 @@
 """One message's work on a copy of the process: where the story stands, and the edits made so far."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from bpmn_studio.analyst.embedded.branches import Branches, Way
 from bpmn_studio.analyst.embedded.memory import Memory, remember
 from bpmn_studio.analyst.embedded.mentions import Candidate, Finder, Likeness, Match, pointed_at
 from bpmn_studio.analyst.embedded.roles import Cast
-from bpmn_studio.analyst.embedded.tags import Clause
-from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap
+from bpmn_studio.analyst.embedded.tags import Clause, Span
+from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap, verb_key
 from bpmn_studio.analyst.protocol import Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
@@ -52,6 +53,7 @@ class Pending:
     each_around: tuple[Way, ...] = ()
     resume: str | None = None
     resumes_with_sentence: bool = False
+    is_out_of_order: bool = False
     has_looped: bool = False
     owes_loop: bool = False
     is_doubted: bool = False
@@ -83,6 +85,7 @@ class Story:
         self.anticipated: list[str] = []
         self.guessed_doers: list[str] = []
         self.message: list[Clause] = []
+        self.last_told: Clause | None = None
         self.is_anchored = False
         self.has_closed = False
         self.has_ended = False
@@ -209,6 +212,7 @@ class Story:
 
     def resume(self) -> None:
         place, self.pending.resume, self.pending.before = self.pending.resume, None, None
+        self.pending.is_out_of_order = False
         if place is not None:
             self.memory.tip = self.branches.tail(place)
 
@@ -224,6 +228,19 @@ class Story:
         """The steps that the clause's words may name, likeliest first."""
         steps = [Candidate(step, self.node(step).label, self.role_of(step) or "") for step in self.branches.steps]
         return self.finder.ranked(clause, self.doer_of(clause) if by_role else None, steps, by_sense=by_sense)
+
+    def with_missed_action(self, clause: Clause) -> Clause:
+        """Where the tagger marked no action, a word that is a known step's verb is taken for one."""
+        if clause.one("action") or clause.one("pointer"):
+            return clause
+        verbs = {verb_key(self.node(step).label, self.language) for step in self.branches.steps}
+        taken = [span for span in clause.spans if span.kind != "object"]
+        for word in reversed(list(re.finditer(r"[^\W\d_]{4,}", clause.text))):
+            start, form = clause.start + word.start(), verb_key(word[0], self.language)
+            is_free = all(not span.start <= start < span.end for span in taken)
+            if is_free and form in verbs and word.start() > 0:
+                return replace(clause, spans=(*clause.spans, Span("action", start, clause.start + word.end(), word[0])))
+        return clause
 
     def names_a_step(self, clause: Clause) -> bool:
         return any(span.kind in ("action", "object") and not is_pronoun(span.text) for span in clause.spans)

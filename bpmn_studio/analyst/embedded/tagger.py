@@ -14,6 +14,7 @@ from bpmn_studio.analyst.embedded.decoder import Scores, decode
 from bpmn_studio.analyst.embedded.pieces import Pieces, Window, cut, question_pieces
 from bpmn_studio.analyst.embedded.segments import sentence_ranges, word_ranges
 from bpmn_studio.analyst.embedded.tags import Sentence
+from bpmn_studio.base.errors import ErrorCode, StudioError
 
 MODEL_FOLDER = Path(__file__).parent / "model"
 CONTEXT_PIECES = 64
@@ -30,9 +31,12 @@ class Tagger:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = False
         onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(folder / "tagger.onnx", options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text("utf-8"))
-        self._temperature = float(json.loads((folder / "settings.json").read_text("utf-8"))["temperature"])
+        try:
+            self._session = onnxruntime.InferenceSession(folder / "tagger.onnx", options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text("utf-8"))
+            self._temperature = float(json.loads((folder / "settings.json").read_text("utf-8"))["temperature"])
+        except Exception as error:  # Neither library has an error class of its own to catch.
+            raise StudioError(ErrorCode.MODEL_MISSING, "embedded.model_missing") from error
         self.meaning = lru_cache(maxsize=4096)(self._meaning)
 
     def tag(

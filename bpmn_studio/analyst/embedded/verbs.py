@@ -14,7 +14,7 @@ _CLITICS = re.compile(r"(?<=[rnoaeáéí])(?:(?:se|me|te|nos)?(l[oa]s?)|les?|se|
 _NOUN_ENDING = re.compile(r"(?:[cs]i[oó]n|[cs]iones|miento|aje|tion|sion|ment|ance|ence|al|sis|ity)s?$")
 _SPANISH_ENDINGS = (
     (r"(?:ad[oa]s?|ando|amos|aron|aban?|ar[aá]n?|aci[oó]n|aciones|amiento|aje|[aá][ns]?|[oó])$", ("ar",)),
-    (r"(?:id[oa]s?|[ií]endo|[ei]mos|ieron|[ei]r[aá]n?|ici[oó]n|imiento|[eéí][ns]?|i[oó])$", ("ir", "er", "ar")),
+    (r"(?:[ií]d[oa]s?|[ií]endo|[ei]mos|ieron|[ei]r[aá]n?|ici[oó]n|imiento|[eéí][ns]?|i[oó])$", ("ir", "er", "ar")),
     (r"cci[oó]n$", ("cir", "gir", "ctar", "ir", "er")),
     (r"si[oó]n$", ("sar", "tir", "der", "dir")),
     (r"ci[oó]n$", ("tar", "cionar")),

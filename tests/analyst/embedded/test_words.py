@@ -65,7 +65,7 @@ def test_durations(text, iso):
 
 def test_a_negative_condition_is_the_no_of_a_plain_question():
     decision = decision_for("the form isn't complete", "en")
-    assert (decision.question, decision.answer, decision.otherwise) == ("Form is complete?", "No", "Yes")
+    assert (decision.question, decision.answer, decision.otherwise) == ("Is the form complete?", "No", "Yes")
 
 
 @pytest.mark.parametrize(
