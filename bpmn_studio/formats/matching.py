@@ -172,10 +172,13 @@ class _Comparison:
                 "structure",
                 partial(_shape, key),
             )
-        elif kind == "Exclusive" and not any(self._has_new_first_step(edge.target_id) for edge in outs):
-            if len({self.theirs.landing(edge.target_id, self.steps) for edge in outs}) > 1:
-                detail = self._say("decision", incoming=self._cases(self.theirs, key))
-                yield self._row("split", "conflict", key, detail, label), "structure", partial(_shape, key)
+        elif kind == "Exclusive" and self._only_parts_shared_steps(outs):
+            detail = self._say("decision", incoming=self._cases(self.theirs, key))
+            yield self._row("split", "conflict", key, detail, label), "structure", partial(_shape, key)
+
+    def _only_parts_shared_steps(self, outs: list[BPMNEdge]) -> bool:
+        landings = {self.theirs.landing(edge.target_id, self.steps) for edge in outs}
+        return len(landings) > 1 and not any(self._has_new_first_step(edge.target_id) for edge in outs)
 
     def _of_shared_decision(self, key: str, label: str) -> Iterator[Offer]:
         if conflicts.conditions_differ(self.pairing, key):

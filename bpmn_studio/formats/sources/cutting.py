@@ -54,7 +54,11 @@ def as_paragraphs(block: Block) -> Iterator[Paragraph]:
     tells_steps = len(set(header) - {None}) > 1 and {"step", "activity", "description"} & set(header)
     for row in block.rows[1 if tells_steps else 0 :]:
         cells = [cell.replace("\n", " ") for cell in row.cells]
-        if text := _as_item(header, cells) if tells_steps else " | ".join(filter(None, cells)):
+        if (
+            text := _as_item(header, cells)
+            if tells_steps
+            else (": " if len(cells) == 2 else " | ").join(filter(None, cells))
+        ):
             yield Paragraph(text, row.place)
 
 

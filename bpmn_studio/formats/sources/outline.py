@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 
 from bpmn_studio.formats.sources.blocks import TITLE, Block, Paragraph, Table, is_closed, marker_of, without_marker
+from bpmn_studio.formats.sources.cutting import as_paragraphs
 from bpmn_studio.formats.sources.vocabulary import bare, meaning_of
 from bpmn_studio.process.parts import FrontMatter
 
 _PROSE_FIELDS = ("purpose", "scope", "definitions")
 _HEADING_WORDS = 7
 _TITLE_WORDS = 16
+_COVER_BLOCKS = 12
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){4}\s?\d{1,3}$")
 _SECTION_NUMBER = re.compile(r"^\d{1,2} (?=[^\W\d])")
 
@@ -34,7 +36,7 @@ class _Section:
 def outline_of(blocks: list[Block]) -> Outline:
     blocks = [b for b in blocks if isinstance(b, Table) or not _CONTENTS_ENTRY.search(b.text[-20:])]
     outline = Outline()
-    sections = _sections(_take_title(_with_headings(blocks), outline), outline)
+    sections = _sections(_take_title(_with_headings(_with_split_fields_joined(blocks)), outline), outline)
     has_procedure = any(section.kind == "procedure" and section.blocks for section in sections)
     for index, section in enumerate(sections):
         if section.kind in _PROSE_FIELDS:
@@ -65,10 +67,22 @@ def _recover_steps(sections: list[_Section], outline: Outline) -> None:
 
 
 def _lines(block: Block) -> list[str]:
-    if isinstance(block, Paragraph):
-        return [block.text]
-    rows = [[cell.replace("\n", " ") for cell in row.cells if cell] for row in block.rows]
-    return [": ".join(row) for row in rows if row and not all(meaning_of(cell, "section") for cell in row[1:] or "-")]
+    """Without a header such as "Term: Definition"."""
+    lines = [paragraph.text for paragraph in as_paragraphs(block)]
+    return [line for line in lines if meaning_of(line.partition(": ")[2], "section") != "definitions"]
+
+
+def _with_split_fields_joined(blocks: list[Block]) -> list[Block]:
+    """Saved as text, a cover's table has "Version" on one line and "3" on the next."""
+    joined: list[Block] = []
+    for block in blocks:
+        above = joined[-1] if 0 < len(joined) < _COVER_BLOCKS else None
+        is_label = isinstance(above, Paragraph) and not marker_of(above.text) and meaning_of(above.text, "field")
+        if is_label and isinstance(above, Paragraph) and isinstance(block, Paragraph) and not _is_sentence(block.text):
+            joined[-1] = Paragraph(f"{above.text.rstrip(':')}: {block.text}", above.place)
+        else:
+            joined.append(block)
+    return joined
 
 
 def section_kind(heading: str) -> str | None:
@@ -119,7 +133,9 @@ def _heads(block: Paragraph, above: Block | None, below: Block | None) -> bool:
     text, marker = without_marker(block.text), marker_of(block.text)
     if len(text.split()) > _HEADING_WORDS or _is_sentence(text) or not text[:1].isupper() or marker == "-":
         return False
-    if _field(text) or (isinstance(above, Paragraph) and above.level is None and not is_closed(above.text)):
+    is_left_open = isinstance(above, Paragraph) and above.level is None and not is_closed(above.text)
+    ends_a_list = isinstance(above, Paragraph) and marker_of(above.text) == "-"
+    if _field(text) or (is_left_open and not ends_a_list):
         return text.isupper() and below is not None and not _field(text)
     if not isinstance(below, Paragraph):
         return below is not None

@@ -4,11 +4,21 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, groupby, pairwise, takewhile
 
 from bpmn_studio.base.errors import ErrorCode
 from bpmn_studio.formats.sources import refusals
-from bpmn_studio.formats.sources.blocks import Block, Place, Row, Table, is_closed, marker_of, tidy, with_plain_bullet
+from bpmn_studio.formats.sources.blocks import (
+    Block,
+    Place,
+    Row,
+    Table,
+    is_closed,
+    marker_of,
+    tidy,
+    with_plain_bullet,
+    without_marker,
+)
 from bpmn_studio.formats.sources.pdf_text import Page, Piece, pages_of
 from bpmn_studio.formats.sources.refusals import check_size, refused
 from bpmn_studio.formats.sources.unwrapping import Line, unwrapped
@@ -59,7 +69,7 @@ def read_pdf(data: bytes, name: str) -> tuple[list[Block], list[int]]:
     for run in runs:
         letters[run.page] += sum(map(str.isalpha, run.text))
     unread = [page.number for page in pages if page.is_pictorial and letters[page.number] < _FEWEST_LETTERS]
-    if unread and all(count < _FEWEST_LETTERS for count in letters.values()):
+    if unread and max(letters.values(), default=0) < _FEWEST_LETTERS:
         raise refused(ErrorCode.FILE_SCANNED, "scanned", name)
     if runs and letters.total() < sum(len(run.text) for run in runs) / 4:
         raise refused(ErrorCode.FILE_SCANNED, "garbled", name)
@@ -90,45 +100,42 @@ def _spaced(pieces: list[Piece]) -> str:
 
 
 def _without_furniture(runs: list[_Run], pages: list[Page]) -> list[_Run]:
-    """What is near the edge and comes again at the same height on other pages, or numbers the page."""
+    """Peels from the top and the bottom of each page what comes again at that height on others, or numbers the page."""
 
-    def edge(run: _Run) -> float:
-        height = pages[run.page - 1].height or 1
-        return min(run.y, height - run.y) / height
+    def from_edge(run: _Run) -> float:
+        return min(run.y, pages[run.page - 1].height - run.y)
 
     def stamp(run: _Run) -> tuple[str, int]:
-        text = run.text if marker_of(run.text) or is_closed(run.text) else re.sub(r"\d+", "0", run.text)
-        return text, round(edge(run) * pages[run.page - 1].height / 4)
+        is_counted = _PAGE_NUMBER.search(run.text) or str(run.page) in (run.text.split()[0], run.text.split()[-1])
+        return re.sub(r"\d+", "0", run.text) if is_counted else run.text, round(from_edge(run) / 4)
 
-    near = [run for run in runs if edge(run) < _MARGIN]
-    seen = Counter(mark for mark, _ in {(stamp(run), run.page) for run in near})
+    seen = Counter(mark for mark, _ in {(stamp(run), run.page) for run in runs})
     body_size = _body_look(runs)[0]
-    outermost = {id(pick(on_page, key=lambda run: run.y)) for on_page in _by_page(runs) for pick in (min, max)}
 
-    def is_furniture(run: _Run) -> bool:
-        if seen[stamp(run)] >= max(2, (len(pages) - 1) // 2) and not _columns(run):
-            return True
-        if id(run) not in outermost:
+    def share(run: _Run) -> float:
+        return from_edge(run) / (pages[run.page - 1].height or 1)
+
+    in_the_body = Counter(run.text for run in runs if share(run) >= _MARGIN)
+
+    def is_furniture(depth: int, run: _Run, inner: _Run | None) -> bool:
+        if share(run) >= _MARGIN or in_the_body[run.text] > 2 or _columns(run):
             return False
-        is_aside = edge(run) < _OUTER_MARGIN and run.look[0] <= body_size and _is_isolated(run, near)
-        return is_aside or bool(_PAGE_NUMBER.search(run.text) and not is_closed(run.text))
+        if seen[stamp(run)] >= max(2, (len(pages) - 1) // 2):
+            return True
+        # A page with narrow margins has its body near the edge too, but that is a sentence, or has lines beside it.
+        is_apart = inner is None or abs(inner.y - run.y) > 2.2 * run.look[0]
+        if is_closed(run.text) or marker_of(run.text) or not (is_apart or run.look[0] < body_size):
+            return False
+        is_aside = run.look[0] < body_size or (depth == 0 and run.look == (body_size, False))
+        return bool(_PAGE_NUMBER.search(run.text)) or (share(run) < _OUTER_MARGIN and is_aside)
 
-    dropped = {id(run) for run in near if is_furniture(run)}
+    dropped = set()
+    for _, on_page in groupby(runs, lambda run: run.page):
+        downwards = sorted(on_page, key=lambda run: run.y)
+        for inwards in (downwards, downwards[::-1]):
+            layers = zip(count(), inwards, [*inwards[1:], None], strict=False)
+            dropped |= {id(run) for _, run, _ in takewhile(lambda layer: is_furniture(*layer), layers)}
     return [run for run in runs if id(run) not in dropped] if len(dropped) < len(runs) else runs
-
-
-def _by_page(runs: list[_Run]) -> list[list[_Run]]:
-    pages: dict[int, list[_Run]] = {}
-    for run in runs:
-        pages.setdefault(run.page, []).append(run)
-    return list(pages.values())
-
-
-def _is_isolated(run: _Run, others: list[_Run]) -> bool:
-    """A page with narrow margins has its body near the edge too, but that is a sentence, or has lines beside it."""
-    beside = (o for o in others if o is not run and o.page == run.page and abs(o.y - run.y) < 2.2 * run.look[0])
-    is_title = run.page == 1 and run is others[0] and run.look[1]
-    return not (is_closed(run.text) or marker_of(run.text) or is_title or any(beside))
 
 
 def _body_look(runs: list[_Run]) -> tuple[float, bool]:
@@ -173,9 +180,12 @@ def _cells(run: _Run) -> list[list[Piece]]:
 
 def _labelled(run: _Run) -> str:
     """A row of a two-column box, such as "Version | 3", reads as "Version: 3"."""
-    label, *rest = (tidy(_spaced(cell)) for cell in _cells(run))
-    is_field = len(rest) == 1 and (meaning_of(label, "field") or meaning_of(label, "section"))
-    return f"{label.rstrip(':')}: {rest[0]}" if is_field else run.text
+    cells = _cells(run)
+    label, *rest = (tidy(_spaced(cell)) for cell in cells)
+    if len(rest) != 1 or not without_marker(with_plain_bullet(f"{label} x")).removesuffix("x").strip(" 0123456789"):
+        return run.text
+    is_row = meaning_of(label, "field") or meaning_of(label, "section") or _is_gap(cells[0][-1], cells[1][0], 3)
+    return f"{label.rstrip(':')}: {rest[0]}" if is_row else run.text
 
 
 def _columns(run: _Run) -> list[float]:

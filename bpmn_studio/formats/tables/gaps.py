@@ -62,6 +62,8 @@ class _Scope:
                 below = self.below[below]
             if below is not None and below.kind != "end" and spells_out and below in named and row not in self.chosen:
                 below = None
+            if below is not None and below["previous"]:
+                below = None
             is_doubtful = below is not None and below in branches and below.kind != "end"
             if is_doubtful:
                 self.reading.note("falls_through", row.place)

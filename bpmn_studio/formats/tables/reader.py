@@ -46,7 +46,7 @@ def read_step_table(
         raise refused(ErrorCode.FILE_EMPTY, "no_text", name)
     table = max(tables, key=_merit)
     header, reading = read_header(table, name), Reading(name, language)
-    _note_header(header, reading, other_tables=sum(_is_step_table(other) for other in tables if other is not table))
+    _note_header(header, reading, other_tables=sum(headings_of(t) == headings_of(table) for t in tables) - 1)
     entries = read_entries(table, header, reading)
     own_language = _language_of(table, header) or language
     index = Index(entries)
