@@ -1,5 +1,6 @@
 """Seeded random processes and edits, of the kinds that interviews produce. The texts are model-written."""
 
+import itertools
 from contextlib import suppress
 from random import Random
 
@@ -31,22 +32,26 @@ class Sampler:
         self._roles = ROLES[: self.random.randint(1, len(ROLES))]
         self._role = self._roles[0]
         self._keys: list[str] = []
+        self._numbers = itertools.count()
 
     def process(self, nodes: int) -> ProcessArtifact:
-        """With lanes, choices, loops, boundary events, sub-processes and data, and at least that many nodes."""
-        artifact = build([self.step()], "Orders")
-        while len(artifact.nodes) < nodes:
-            with suppress(StudioError):
-                blocks = [block for _ in range(1 + (nodes - len(artifact.nodes)) // 60) for block in self.block(2)]
-                artifact = apply_edits(artifact, [e.Insert(blocks=blocks)]).artifact
+        """With lanes, choices, loops, boundary events, sub-processes and data, and about that many nodes."""
+        blocks: list[f.Block] = [self.step()]
+        count = 3
+        while count < nodes:
             self._keys.clear()
-        return artifact
+            more = self.block(2)
+            # Tried on its own first, with a step after it: the compiler refuses some.
+            with suppress(StudioError):
+                count += len(build([*more, f.Step(label="Next")]).nodes) - 3
+                blocks += more
+        return build(blocks, "Orders")
 
     def step(self) -> f.Step:
         random = self.random
         if random.random() < 0.4:
             self._role = random.choice(self._roles)
-        self._keys.append(f"step{len(self._keys)}")
+        self._keys.append(f"step{next(self._numbers)}")
         data = [random.choice(["Invoice", "Informe de evaluación"])]
         reads, writes = random.choices([([], []), (data, []), ([], data)], [16, 1, 1])[0]
         return f.Step(label=random.choice(LABELS), role=self._role, key=self._keys[-1], reads=reads, writes=writes)

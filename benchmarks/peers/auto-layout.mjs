@@ -18,7 +18,8 @@ for (const file of files) {
   try {
     const xml = readFileSync(file, "utf8");
     let best = await timed(xml);
-    for (let run = 0; run < Number(runs); run++) {
+    // A run of seconds is warm long before it ends, so one more is enough.
+    for (let run = 0; run < (best.ms > 2000 ? 1 : Number(runs)); run++) {
       const again = await timed(xml);
       best = again.ms < best.ms ? again : best;
     }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bpmn_studio.diagram.geometry import Rect, around, spanning
-from bpmn_studio.process.positions import Diagram, Point
+from bpmn_studio.process.positions import Diagram, Point, Route, Shape
 
 
 @dataclass
@@ -22,14 +22,11 @@ class Canvas:
 
     @staticmethod
     def of(diagram: Diagram) -> "Canvas":
+        parts: dict[str, Shape | Route] = {**diagram.shapes, **diagram.routes}
         return Canvas(
             rects={key: Rect.of(shape) for key, shape in diagram.shapes.items()},
             routes={key: [*route.points] for key, route in diagram.routes.items() if len(route.points) > 1},
-            labels={
-                key: Rect.of(drawn.label)
-                for key, drawn in [*diagram.shapes.items(), *diagram.routes.items()]
-                if drawn.label
-            },
+            labels={key: Rect.of(part.label) for key, part in parts.items() if part.label},
             opened={key for key, shape in diagram.shapes.items() if shape.is_expanded},
             upright={key for key, shape in diagram.shapes.items() if shape.is_vertical},
         )

@@ -103,9 +103,10 @@ class Drawing:
         else:
             body = shapes.draw_frame(shape, look, is_pool=bool(pool), is_multiple=bool(pool and pool.is_multiple))
         halo = marks.shape_halo(node, rect if node else rect.grown(-8), self._overlay.states(key))
-        badges = marks.badges(
-            key, rect if node else rect.grown(-14)._replace(left=rect.left + 44), self._overlay, is_shape=True
-        )
+        events = [self._shapes[event] for event in scene.boundaries.get(key, ()) if event in self._shapes]
+        corner = rect if node else rect.grown(-14)._replace(left=rect.left + 74)
+        is_taken = bool(events) and all(event.y < rect.top for event in events)
+        badges = marks.badges(key, corner, self._overlay, is_shape=True, top_is_taken=is_taken)
         kind = node.type if node else "Pool" if pool else "Lane"
         return self._group(key, kind, "bpmn-shape", (halo + body if node else body + halo) + badges)
 

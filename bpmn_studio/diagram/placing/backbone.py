@@ -87,10 +87,13 @@ def _rank_branches(order: list[Cell], before: Mapping[str, Rect]) -> None:
 
 
 def _was_straight(arc: Arc, before: Mapping[str, Rect]) -> bool:
+    """Whether the branch, past any new steps, went on level with its split in the last drawing."""
+    if arc.source.id not in before:
+        return False
     known = arc.target
-    while known.id not in before and forward(known.outs):
+    while known.id not in before and len(forward(known.ins)) == 1 and forward(known.outs):
         known = forward(known.outs)[0].target
-    if arc.source.id not in before or known.id not in before or len(forward(known.ins)) > 1:
+    if known.id not in before or len(forward(known.ins)) > 1:
         return False
     return abs(before[arc.source.id].cy - before[known.id].cy) < 1
 

@@ -67,7 +67,8 @@ class Level:
     def _cell(self, node_id: str, scope_id: str, content: Canvas | None) -> Cell:
         node = self._scene.nodes[node_id]
         size = (content.rects[node_id].width, content.rects[node_id].height) if content else sizes.size_of(node)
-        cell = Cell(node_id, "satellite", scope_id, -1, *size, *sizes.outer_label_size(node), content=content)
+        cell = Cell(node_id, "satellite", scope_id, -1, size[0], size[1], content=content)
+        cell.label_width, cell.label_height = sizes.outer_label_size(node)
         if isinstance(node, ActivityNode):
             cell.kind = "activity"
             cell.boundaries = dict.fromkeys(self._scene.boundaries.get(node_id, ()), (0, BELOW))

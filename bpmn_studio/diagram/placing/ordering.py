@@ -54,7 +54,7 @@ def ordered_participants(scene: Scene, participants: list[str], before: Mapping[
         outside_below = sum(index for index, p in enumerate(order) if not scene.members.get(p))
         return sum(abs(ys[0] - ys[-1]) for ys in ends if ys) + 0.01 * outside_below
 
-    tops = {p: before[frame].top for p in participants if (frame := scene.frame_of(p)) in before}
+    tops = {p: before[frame].top for p in participants if (frame := scene.frame_of(p) or "") in before}
     return _cheapest(sorted(tops, key=tops.__getitem__), [p for p in participants if p not in tops], cost, first=0)
 
 

@@ -18,7 +18,8 @@ _AGAINST_HABIT = 0.22
 _WRONG_SIDE = 0.04
 _WORTH_A_CHANGE = 0.6
 _ROUNDS = 3
-_MOST_KNOTS, _LARGEST_KNOT = 12, 24
+_LARGEST_KNOT = 24
+_PLACINGS_PER_TRACK = 4
 _CLEARANCE = 6
 
 
@@ -26,15 +27,18 @@ def stack(tracks: list[Track], before: Mapping[str, Rect]) -> None:
     """Gives every track its rank. Where flows still cross, those tracks are taken out and put back in other orders."""
     stacker = _Stacker(tracks, before)
     stacker.insert([track for track in tracks if not track.is_spine], tracks)
-    for knot in _knots(tracks)[:_MOST_KNOTS]:
+    effort = _PLACINGS_PER_TRACK * max(len(tracks), 20)
+    for knot in _knots(tracks):
         left, right = min(track.left for track in knot), max(track.right for track in knot)
         region = [track for track in tracks if track.left < right and left < track.right]
         loose = [track for track in region if not track.is_spine]
-        if len(loose) > _LARGEST_KNOT:
+        if len(loose) > _LARGEST_KNOT or stacker.placings > effort:
             continue
         longest_first = sorted(loose, key=lambda track: (track.weight < 1, track.left - track.right))
         least, ranks = _cost(region), [track.rank for track in tracks]
         for order, flip in ((loose, -1), (longest_first, 1), (longest_first, -1)):
+            if stacker.placings > effort:
+                break
             stacker.insert(order, region, flip)
             if (cost := _cost(region)) < least - _WORTH_A_CHANGE:
                 least, ranks = cost, [track.rank for track in tracks]
@@ -120,6 +124,7 @@ def _corner_cost(track: Track, moved: Track | None, moved_rank: float) -> float:
 
 class _Stacker:
     def __init__(self, tracks: list[Track], before: Mapping[str, Rect]) -> None:
+        self.placings = 0
         self._in_band: defaultdict[int, list[Track]] = defaultdict(list)
         for track in tracks:
             cells = [riser.cell for riser in track.risers]
@@ -158,12 +163,15 @@ class _Stacker:
 
     def _place(self, track: Track, flip: int = 1) -> bool:
         """Moves the track to its cheapest place among those that it overlaps, and says whether it moved."""
+        self.placings += 1
         bands = range(track.first_band, track.last_band + 1)
+        left, right = track.left - _CLEARANCE, track.right + _CLEARANCE
         near = {
             other: other.rank
             for band in bands
             for other in self._in_band[band]
-            if other.rank is not None and other is not track and _overlap(track, other) and int(other.rank) == band
+            if other.left < right and left < other.right
+            if other.rank is not None and other is not track and int(other.rank) == band
         }
         fences = sorted({*near.values(), *bands, bands.stop, *(self._spine_rank[band] for band in bands)})
         slots = [(low + high) / 2 for low, high in pairwise(fences)]
@@ -202,7 +210,7 @@ class _Stacker:
                 if end is not None and (riser.other not in near or end > rank):
                     charge(min(rank, end), max(rank, end), riser.weight * toll(track, riser.x))
         partners = [track, *dict.fromkeys(riser.other for riser in track.risers if riser.other)]
-        turning_points = sorted(rank for partner in partners[1:] if (rank := partner.rank) is not None)
+        turning_points = sorted(partner.rank for partner in partners[1:] if partner.rank is not None)
         corners: dict[int, float] = {}
         home = next((far for riser, far in own if riser.other and int(far) == track.first_band), None)
         costs = []

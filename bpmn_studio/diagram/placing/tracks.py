@@ -76,8 +76,8 @@ class Tracks:
             self._rise(x, start, end, arc)
             self._run(end, x, x2, arc)
         else:
-            bands = sorted((source.band, target.band))
-            detour = Track([], *bands, min(x1, x2), max(x1, x2), ABOVE if arc.is_back else BELOW)
+            upper, lower = sorted((source.band, target.band))
+            detour = Track([], upper, lower, min(x1, x2), max(x1, x2), ABOVE if arc.is_back else BELOW)
             self.all.append(detour)
             stops = [(x1, start), (x1, detour), (x2, detour), (x2, end)]
             self._rise(x1, start, detour, arc, leaves=True)
@@ -112,14 +112,14 @@ class Tracks:
         beside: defaultdict[tuple[Cell, float], list[Cell]] = defaultdict(list)
         shelves: defaultdict[int, float] = defaultdict(float)
         for cell, ties in satellites.items():
-            first, *others = sorted({spot for _, spot in ties}, key=_reading_order) or [None]
-            if first is None:
+            spots = sorted({spot for _, spot in ties}, key=_reading_order)
+            if not spots:
                 cell.x = shelves[cell.band] + cell.reach
                 shelves[cell.band] += 2 * cell.reach + GAP / 2
-            elif others and _is_clear_between(first, others[0], obstacles):
-                cell.x = (first.x + others[0].x) // 2
+            elif len(spots) > 1 and _is_clear_between(spots[0], spots[1], obstacles):
+                cell.x = (spots[0].x + spots[1].x) // 2
             else:
-                beside[first.cell, first.offset].append(cell)
+                beside[spots[0].cell, spots[0].offset].append(cell)
         sides: dict[Cell, int] = {}
         for (step, offset), cells in beside.items():
             above = len(cells) if len(cells) < 3 else (len(cells) + 1) // 2

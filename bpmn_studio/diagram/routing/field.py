@@ -12,7 +12,7 @@ from bpmn_studio.process.positions import Point
 # Costs, in pixels of length.
 FORBIDDEN = 100_000.0
 _THROUGH_SHAPE = 5 * FORBIDDEN
-_HIDING = 1_200.0
+HIDING = 1_200.0
 BEND = 45.0
 CROSSING = 220.0
 _LIGHT_CROSSING = 50.0
@@ -35,6 +35,15 @@ class Stretch(NamedTuple):
     low: float
     high: float
     link: Link | None
+
+
+class Passage(NamedTuple):
+    """A link on its way: the shapes at its ends, and the frames round them, which it may cross."""
+
+    link: Link
+    ends: tuple[str, str]
+    passable: frozenset[str]
+    has_few_exits: bool
 
 
 def strips(low: float, high: float) -> range:
@@ -107,8 +116,9 @@ class Field:
             }
         ]
 
-    def toll(self, p: Point, q: Point, link: Link, passable: frozenset[str], ends: tuple[str, str]) -> float:
+    def toll(self, p: Point, q: Point, passage: Passage) -> float:
         """What a horizontal or vertical stretch of a link's route costs, besides its length."""
+        link, ends, passable, has_few_exits = passage
         left, right = (p[0], q[0]) if p[0] < q[0] else (q[0], p[0])
         top, bottom = (p[1], q[1]) if p[1] < q[1] else (q[1], p[1])
         vertical = left == right
@@ -130,9 +140,9 @@ class Field:
                     elif other_level != level or (link.source != other.source and link.target != other.target):
                         costs[other.id] = FORBIDDEN
                     elif link.kind != other.kind or (link[2:4], low, high) == (other[2:4], other_low, other_high):
-                        costs[other.id] = max(costs.get(other.id, 0), _HIDING)
+                        costs[other.id] = max(costs.get(other.id, 0), HIDING)
                     elif link.source == other.source:
-                        costs[_SHARING] = _SHARED_START
+                        costs[_SHARING] = _SHARED_START * (1 if has_few_exits or not is_flow(link) else 3)
                     else:
                         costs.setdefault(_SHARING, _SHARED_END)
             for other_level, other_low, other_high, other in self._stretches[not vertical].get(strip, ()):

@@ -32,10 +32,14 @@ def place_labels(scene: Scene, canvas: Canvas, field: Field, keys: list[str]) ->
         if key in canvas.routes and (words := scene.links[key].label).strip():
             link = scene.links[key]
             owner = link.source if link.kind == "SequenceFlow" else ""
+            siblings = (canvas.routes.get(other.id) for other in scene.links_at[link.source] if other is not link)
+            is_alone = all(route[0] != canvas.routes[key][0] for route in siblings if route)
             offers = (
                 (cost + extra, rect)
                 for limit, extra in _WRAPS
-                for cost, rect in _along(canvas.routes[key], *text.label_size(words, limit), link.kind == "MessageFlow")
+                for cost, rect in _along(
+                    canvas.routes[key], *text.label_size(words, limit), link.kind == "MessageFlow", is_alone
+                )
             )
         elif key in canvas.rects and key in scene.nodes and has_outer_label(node := scene.nodes[key]):
             owner, is_gateway = key, isinstance(node, AnyGatewayNode)
@@ -113,8 +117,8 @@ def _beside(shape: Rect, width: float, height: float, lean: tuple[bool, bool], i
         yield 9, Rect.at(x, shape.cy - height - 3, width, height)
 
 
-def _along(points: list[Point], width: float, height: float, is_message: bool) -> Iterator[Offer]:
-    """A condition is read where its branch parts from the others: over the first level stretch."""
+def _along(points: list[Point], width: float, height: float, is_message: bool, is_alone: bool) -> Iterator[Offer]:
+    """A condition is read where its branch parts from the others: over the first level stretch, if that is near."""
     offers: list[Offer] = []
     travelled = 0.0
     for (x1, y1), (x2, y2) in pairwise(points):
@@ -129,7 +133,7 @@ def _along(points: list[Point], width: float, height: float, is_message: bool) -
             if is_message:
                 cost = abs(distance - span / 2) / 40
             else:
-                cost = min(travelled, 400) / 60 + (distance - nearest) / 30 + (0 if is_level else 8)
+                cost = min(travelled, 400) / 60 + (distance - nearest) / 30 + (0 if is_level else 3 if is_alone else 8)
             cost = max(cost, 0) + max(size - span, 0) / 4
             dx, dy = (0, -height / 2 - 3) if is_level else (width / 2 + 3, 0)
             offers.append((cost, Rect.centred(round(x + dx), round(y + dy), width, height)))

@@ -2,7 +2,7 @@
 
 from bpmn_studio.diagram.canvas import Canvas
 from bpmn_studio.diagram.geometry import Rect, length, longest_stretch_middle, straightened
-from bpmn_studio.diagram.routing.field import FORBIDDEN, Field, is_flow
+from bpmn_studio.diagram.routing.field import CROSSING, FORBIDDEN, HIDING, Field, Passage, is_flow
 from bpmn_studio.diagram.routing.ports import Terminal
 from bpmn_studio.diagram.routing.search import Search
 from bpmn_studio.diagram.scene import Link, Scene
@@ -11,8 +11,8 @@ from bpmn_studio.process.positions import Point
 
 # Below this toll, no other route is worth looking for.
 _GOOD_ENOUGH = 50
-# So that a tangle of thousands of flows is still drawn in seconds.
-_MOST_RETRIES = 150
+# In stretches tried. A count, not a time, so that the result is the same on every machine.
+_EFFORT_PER_LINK = 9
 
 
 class Router:
@@ -50,14 +50,20 @@ class Router:
                 self._keep(link, search.best())
 
     def _improve(self, links: list[Link]) -> None:
-        routes, retries = self._canvas.routes, _MOST_RETRIES
-        bent = [link for link in links if len(routes.get(link.id, ())) > 2]
-        for link in sorted(bent, key=lambda link: length(routes[link.id])):
-            self.field.remove_route(link, points := routes[link.id])
-            if retries and (search := self._search(link)) and search.toll(points) > _GOOD_ENOUGH:
-                points = search.best(points)
-                retries -= 1
-            self._keep(link, points)
+        """Those that only share a corner go first, as they are quick to mend. Then crossings, while effort lasts."""
+        routes, tolls = self._canvas.routes, {}
+        for link in links:
+            if len(routes.get(link.id, ())) > 2 and (search := self._search(link)):
+                self.field.remove_route(link, routes[link.id])
+                tolls[link] = search.toll(routes[link.id])
+                self.field.add_route(link, routes[link.id])
+        effort = _EFFORT_PER_LINK * max(len(links), 40)
+        costly = [link for link, toll in tolls.items() if toll > _GOOD_ENOUGH]
+        for link in sorted(costly, key=lambda one: (CROSSING <= tolls[one] < HIDING, length(routes[one.id]))):
+            if (effort > 0 or tolls[link] >= HIDING) and (search := self._search(link)):
+                self.field.remove_route(link, points := routes[link.id])
+                self._keep(link, search.best(points) if search.toll(points) > _GOOD_ENOUGH else points)
+                effort -= search.stretches_tried
 
     def _keep(self, link: Link, points: list[Point]) -> None:
         self._canvas.routes[link.id] = points
@@ -101,7 +107,9 @@ class Router:
         frame = rects.get(scene.frame_of(common) or "") if common and link.kind != "MessageFlow" else None
         if frame and not (frame.encloses(source.rect) and frame.encloses(target.rect)):
             frame = None
-        return Search(self.field, link, source, target, frozenset(around_source + around_target), frame)
+        passable = frozenset(around_source + around_target)
+        passage = Passage(link, (source.key, target.key), passable, has_few_exits=source.outline == "corners")
+        return Search(self.field, passage, source, target, frame)
 
 
 def _border_towards(rect: Rect, point: Point) -> Point:

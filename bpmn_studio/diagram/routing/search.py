@@ -6,9 +6,8 @@ from heapq import heappop, heappush
 from itertools import count, pairwise
 
 from bpmn_studio.diagram.geometry import Rect, around, length, straightened
-from bpmn_studio.diagram.routing.field import BEND, FORBIDDEN, Field
+from bpmn_studio.diagram.routing.field import BEND, FORBIDDEN, Field, Passage
 from bpmn_studio.diagram.routing.ports import Port, Terminal, ports
-from bpmn_studio.diagram.scene import Link
 from bpmn_studio.process.positions import Point
 
 _STUB = 16
@@ -21,21 +20,16 @@ _State = tuple[int, int, int, int]
 
 
 class Search:
-    """`passable` names the frames round the ends, and `bounds` is what the route should stay within."""
+    """`bounds` is what the route should stay within."""
 
-    def __init__(
-        self,
-        field: Field,
-        link: Link,
-        source: Terminal,
-        target: Terminal,
-        passable: frozenset[str],
-        bounds: Rect | None,
-    ) -> None:
-        self._field, self._link, self._passable, self._bounds = field, link, passable, bounds
+    def __init__(self, field: Field, passage: Passage, source: Terminal, target: Terminal, bounds: Rect | None) -> None:
+        self._field, self._passage, self._link, self._bounds = field, passage, passage.link, bounds
         self.source, self.target = source, target
-        self._ends = (source.key, target.key)
         self._tolls: dict[tuple[Point, Point], float] = {}
+
+    @property
+    def stretches_tried(self) -> int:
+        return len(self._tolls)
 
     def toll(self, points: list[Point], limit: float = FORBIDDEN) -> float:
         """What the route costs besides its length and bends. Counting stops at the limit."""
@@ -43,7 +37,7 @@ class Search:
         for stretch in pairwise(points):
             toll = self._tolls.get(stretch)
             if toll is None:
-                toll = self._field.toll(*stretch, self._link, self._passable, self._ends)
+                toll = self._field.toll(*stretch, self._passage)
                 if self._bounds and not self._bounds.holds(*stretch[1]):
                     toll += _OUT_OF_FRAME
                 self._tolls[stretch] = toll
