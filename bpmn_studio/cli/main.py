@@ -57,7 +57,7 @@ def draft(files: Files, out: Out, to: To = "bpmn", template: Template = None) ->
     from bpmn_studio.cli import making
 
     with exiting_on_error():
-        making.draft(files, making.Output(out, to, template))
+        making.draft(making.Output(files, out, to, template))
 
 
 @app.command()
@@ -66,7 +66,7 @@ def replay(files: Files, out: Out, to: To = "bpmn", template: Template = None) -
     from bpmn_studio.cli import making
 
     with exiting_on_error():
-        making.replay(files, making.Output(out, to, template))
+        making.replay(making.Output(files, out, to, template))
 
 
 @app.command()
@@ -81,7 +81,7 @@ def convert(
     from bpmn_studio.cli import making
 
     with exiting_on_error():
-        making.convert(files, making.Output(out, to, template), relayout=relayout)
+        making.convert(making.Output(files, out, to, template), relayout=relayout)
 
 
 @app.command()

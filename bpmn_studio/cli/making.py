@@ -33,11 +33,12 @@ if TYPE_CHECKING:
 class Output:
     """Writes `DIR/<input stem>.<format>`, each file whole or not at all."""
 
-    def __init__(self, folder: Path, formats: str, template: Path | None) -> None:
+    def __init__(self, files: list[Path], folder: Path, formats: str, template: Path | None) -> None:
         self.formats = [*dict.fromkeys(name.strip().lower().lstrip(".") for name in formats.split(",") if name.strip())]
         if not self.formats or not set(self.formats) <= set(FORMATS):
             message = say("cli.unknown_format", terminal_language(), formats=", ".join(FORMATS))
             raise typer.BadParameter(message, param_hint="--to")
+        self.files = expanded(files)
         self.folder = folder
         self.template = read_file(template) if template else None
         self._sources: dict[str, Path] = {}
@@ -53,8 +54,8 @@ class Output:
         partial = self.folder / f".{uuid4().hex}.partial"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            if target.exists() and target.samefile(source):
-                raise StudioError(ErrorCode.FILE_UNWRITABLE, "cli.would_overwrite")
+            if target.exists() and any(file.exists() and target.samefile(file) for file in self.files):
+                raise StudioError(ErrorCode.FILE_UNWRITABLE, "cli.would_overwrite", target=target)
             try:
                 partial.write_bytes(data)
                 partial.replace(target)
@@ -75,17 +76,17 @@ class Output:
             report(source, say("cli.missing_characters", terminal_language(), characters=missing))
 
 
-def convert(files: list[Path], output: Output, *, relayout: bool) -> None:
+def convert(output: Output, *, relayout: bool) -> None:
     def convert_one(path: Path) -> bool:
         artifact = read_process(path)
         output.claim(path)
         output.write_formats(path, lay_out(artifact, fresh=relayout))
         return True
 
-    for_each_file(expanded(files), convert_one)
+    for_each_file(output.files, convert_one)
 
 
-def draft(files: list[Path], output: Output) -> None:
+def draft(output: Output) -> None:
     from bpmn_studio.analyst.choice import choose_analyst
     from bpmn_studio.interview.drafting import Drafter
 
@@ -107,14 +108,14 @@ def draft(files: list[Path], output: Output) -> None:
         output.write_formats(path, lay_out(artifact))
         return True
 
-    for_each_file(expanded(files), draft_one)
+    for_each_file(output.files, draft_one)
 
 
-def replay(files: list[Path], output: Output) -> None:
+def replay(output: Output) -> None:
     from bpmn_studio.studio import Studio
 
     with Studio() as studio:
-        for_each_file(expanded(files), lambda path: _replay_one(studio, path, output))
+        for_each_file(output.files, lambda path: _replay_one(studio, path, output))
 
 
 def _replay_one(studio: "Studio", path: Path, output: Output) -> bool:

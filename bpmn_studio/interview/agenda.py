@@ -45,6 +45,8 @@ def open_points(view: Snapshot) -> list[Question]:
 
 
 def _still_applies(view: Snapshot, question: Question) -> bool:
+    if question.key == asking.TRIGGER and has_steps(view.artifact):
+        return any(finding.rule == "assumed_start" for finding in view.review.findings)
     if question.key.startswith(asking.GUIDE):
         return question.key in {q.key for q in _guiding_questions(view)}
     if question.key == asking.NAME:
@@ -65,7 +67,7 @@ def _guiding_questions(view: Snapshot) -> list[Question]:
 
 def _refreshed(work: Work, asked: Asked | None) -> Asked | None:
     """The pending question as it reads now, if it is still worth an answer."""
-    if asked is None or not _still_applies(work, asked.question):
+    if asked is None or not _still_applies(work, asked.parent or asked.question):
         return None
     if asked.question.key.startswith(asking.MENU):
         return asked if work.state["process_artifact"] == work.scratch.started_from else None
@@ -99,7 +101,7 @@ def move_on(work: Work) -> Question | None:
 def _set_aside(work: Work, asked: Asked) -> None:
     """A question that the user talked past is not put again: it becomes an open point."""
     if not asked.question.key.startswith((asking.GUIDE, asking.MENU)):
-        leave_open(work, asked.question)
+        leave_open(work, asked.parent or asked.question)
 
 
 def leave_open(work: Work, question: Question) -> None:
@@ -112,7 +114,7 @@ def _forget_the_past(work: Work) -> None:
     agenda = work.agenda
     if len(agenda.asked) > _REMEMBERED_KEYS:
         kept = {finding.key for finding in work.review.findings} | set(agenda.asked[-_REMEMBERED_KEYS // 3 :])
-        kept |= {point.key for point in agenda.open_points}
+        kept |= {asking.NAME, asking.TRIGGER, *(q.key for q in (*agenda.open_points, *agenda.domain_questions))}
         agenda.asked = [key for key in agenda.asked if key in kept]
         agenda.from_critic = [key for key in agenda.from_critic if key in kept]
 
@@ -124,11 +126,14 @@ def _choose(work: Work, standing: Asked | None) -> Asked | None:
     if agenda.doubts:
         return agenda.doubts.pop(0)
     guiding = next((q for q in _guiding_questions(work) if q.key not in passed), None)
-    if standing and (guiding is None or not work.scratch.is_narrating):
+    asked_by_the_guide = {"open_end", *(["assumed_start"] if asking.TRIGGER in passed else [])}
+    unasked = (f for f in work.review.must_fix if f.rule not in asked_by_the_guide and f.key not in asked)
+    must_fix = [finding.question for finding in unasked if finding.question]
+    gives_way = (guiding and work.scratch.is_narrating) or ((guiding or must_fix) and _is_optional(work, standing))
+    if standing and not gives_way:
         if not standing.question.key.startswith(asking.MENU):
             _offer_approval(work)
         return standing
-    must_fix = [f.question for f in work.review.must_fix if f.question and f.rule != "open_end" and f.key not in asked]
     if guiding:
         is_being_led = agenda.is_guided and not agenda.is_listening
         who = (q for q in must_fix if is_being_led and q.expects == "role" and set(q.about) & set(agenda.focus))
@@ -139,6 +144,12 @@ def _choose(work: Work, standing: Asked | None) -> Asked | None:
         agenda.was_offered = False
         return Asked(question=must_fix[0])
     return _wind_up(work) if work.can_approve else _blockers(work)
+
+
+def _is_optional(work: Work, asked: Asked | None) -> bool:
+    key = (asked.parent or asked.question).key if asked else ""
+    worth_asking = {finding.key for finding in work.review.findings if finding.severity == "worth_asking"}
+    return key == asking.NAME or key.startswith(asking.DOMAIN) or key in worth_asking
 
 
 def _offer_approval(work: Work) -> bool:
@@ -163,14 +174,19 @@ def _wind_up(work: Work) -> Asked | None:
         return None
     if not is_new:
         work.scratch.closing.append(work.say("ready_with_questions" if optional else "ready", count=len(optional)))
-    entries: list[tuple[str, a.Action | None]] = [(work.say("ask.walk_me_through"), a.WalkThrough())]
+    entries: list[tuple[str, a.Action | None]] = []
+    if agenda.walked_through != work.artifact.content_hash():
+        entries.append((work.say("ask.walk_me_through"), a.WalkThrough(scenario=agenda.scenario_reached)))
     if optional:
         entries.append((work.say("ask.ask_me_more"), a.Ask()))
-    return asking.menu(work, "ready", work.say("ask.before_approving"), entries)
+    return asking.menu(work, "ready", work.say("ask.before_approving"), entries) if entries else None
 
 
 def _blockers(work: Work) -> Asked | None:
     """Everything has been asked once, and something must still be fixed: the user picks what to return to."""
+    if work.scratch.has_passed:
+        work.scratch.closing.append(work.say("still_blocked", count=len(work.review.must_fix)))
+        return None
     blockers = [f for f in work.review.must_fix if question_of(work, f)][:_BLOCKERS_SHOWN]
     if not blockers:
         work.scratch.closing += [finding.message for finding in work.review.must_fix[:_BLOCKERS_SHOWN]]

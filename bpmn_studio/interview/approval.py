@@ -78,7 +78,7 @@ def _approve(work: Work) -> None:
     action, user = work.action, work.context.user
     assert isinstance(action, a.Approve)
     approval = Approval(
-        name=one_line(action.name) or user.name,
+        name=user.name or one_line(action.name),
         user_id=user.id,
         at=datetime.now(UTC),
         content_hash=work.artifact.content_hash(),
@@ -90,7 +90,7 @@ def _approve(work: Work) -> None:
     approved = ApprovedFiles(approval=approval, artifact=work.state["process_artifact"], files=files)
     work.state["approvals"] = work.save([entry.model_dump(mode="json") for entry in (*work.approvals, approved)])
     work.state["user_approved"] = True
-    work.agenda.pending = None
+    work.withdraw_question()
     work.settle_phase()
     work.tell("approved_by" if approval.name else "approved", name=approval.name)
     work.context.emit("approval_resolved", approved=True, by=approval.name, artifact_hash=approval.content_hash)
@@ -107,6 +107,6 @@ def reject(work: Work, reason: str) -> None:
     if not work.state["user_approved"]:
         work.state["current_phase"] = "clarification"
         work.context.emit("approval_resolved", approved=False, by=work.context.user.name, reason=reason.strip())
-    work.agenda.pending, work.agenda.was_offered = None, False
-    work.scratch.is_quiet = True
-    work.tell("sent_back")
+    work.withdraw_question()
+    work.agenda.was_offered, work.scratch.is_quiet = False, True
+    work.tell("approval_stands" if work.state["user_approved"] else "sent_back")

@@ -19,6 +19,7 @@ QUEUE = 20
 NAME = "name"
 GUIDE, DOMAIN, MENU = "guide:", "domain:", "menu:"
 """What a key begins with. A menu offers actions, and is no question about the process."""
+TRIGGER = f"{GUIDE}trigger"
 
 
 def _digest(*texts: str) -> str:
@@ -27,7 +28,7 @@ def _digest(*texts: str) -> str:
 
 def trigger_question(view: Snapshot) -> Question:
     return Question(
-        key=f"{GUIDE}trigger",
+        key=TRIGGER,
         question_text=view.say("ask.trigger"),
         context_reason=view.say("ask.trigger_why"),
         expects="text",
@@ -141,7 +142,9 @@ def walk_through(work: Work, index: int) -> None:
     cases = scenarios(work.artifact, work.language)
     if index == 0:
         work.scratch.lines += narrate(work.artifact, work.language).splitlines()
+    work.agenda.scenario_reached = index if index < len(cases) else 0
     if index >= len(cases):
+        work.agenda.walked_through = work.artifact.content_hash()
         work.tell("walked_through")
         work.agenda.was_offered = False
         return

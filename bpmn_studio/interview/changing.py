@@ -9,7 +9,7 @@ from bpmn_studio.diagram.layout import lay_out
 from bpmn_studio.diagram.moving import lane_at, move_element
 from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import asking
-from bpmn_studio.interview.intents import in_its_language, read_message
+from bpmn_studio.interview.intents import read_message
 from bpmn_studio.interview.state import Asked, Batch
 from bpmn_studio.interview.work import Work, has_steps
 from bpmn_studio.locales.catalogue import explain, listed
@@ -19,7 +19,7 @@ from bpmn_studio.process.compiler import Change, apply_edits
 from bpmn_studio.process.editing.references import with_references
 from bpmn_studio.process.evidence import Source, decisions
 from bpmn_studio.process.fragments import Step
-from bpmn_studio.process.nodes import FLOW_NODES, ActivityNode, BoundaryEventNode
+from bpmn_studio.process.nodes import FLOW_NODES, ActivityNode, BoundaryEventNode, Note, StartEventNode
 from bpmn_studio.process.questions import Answer, Question
 from bpmn_studio.process.update import refusal
 
@@ -38,6 +38,8 @@ def analyzer(work: Work) -> None:
     source = Source(turn=work.context.number, quote=shortened(scratch.said, _QUOTE_LENGTH))
     pending = work.agenda.pending
     answering = _answer_edits(pending, reading.answer) if pending and reading.answer else None
+    if pending and pending.question.key.startswith(asking.DOMAIN) and reading.intent == "answer":
+        answering = [] if reading.edits else _as_note(work, pending.question)
     scratch.answered = pending.question.key if pending and answering is not None else None
     edits = list(reading.edits)
     if answering is None and reading.answer and reading.answer.blocks:
@@ -49,6 +51,13 @@ def analyzer(work: Work) -> None:
     if pending and answering:
         source = source.model_copy(update={"question": pending.question.question_text})
     scratch.batches = [Batch(edits=[*(answering or []), *edits], source=source)] if answering or edits else []
+
+
+def _as_note(work: Work, question: Question) -> list[e.Edit]:
+    """An answer that brings no step is kept, with its question, on the start."""
+    note = Note(text=f"{question.question_text} {shortened(work.scratch.said, _QUOTE_LENGTH)}")
+    starts = [node.id for node in work.artifact.nodes if isinstance(node, StartEventNode)]
+    return [e.AttachNote(target=start, note=note) for start in starts[:1]]
 
 
 def _answer_edits(asked: Asked, answer: Answer) -> list[e.Edit] | None:
@@ -89,7 +98,7 @@ def updater(work: Work) -> None:
 def apply_batches(work: Work, batches: list[Batch]) -> None:
     """For what was done by hand or by a click: a refusal is raised, and leaves no turn behind."""
     for batch in batches:
-        _keep(work, apply_edits(in_its_language(work), batch.edits, batch.source), batch)
+        _keep(work, apply_edits(work.editable, batch.edits, batch.source), batch)
 
 
 def _keep(work: Work, change: Change, batch: Batch) -> None:
@@ -107,7 +116,22 @@ def _keep(work: Work, change: Change, batch: Batch) -> None:
     )
     work.state["last_update"] = work.save(change.update.model_dump(mode="json") | notes)
     work.agenda.focus = change.touched[-50:] or work.agenda.focus
-    work.add_version(change.artifact, [batch])
+    _drop_settled_doubts(work, set(change.touched))
+    work.add_version(change.artifact, [batch.model_copy(update={"next_id": work.editable.next_id})])
+
+
+def _drop_settled_doubts(work: Work, touched: set[str]) -> None:
+    """A doubt about a step lapses when the user says something else about that step."""
+    agenda = work.agenda
+
+    def is_settled(question: Question) -> bool:
+        is_doubt = question.key not in agenda.from_critic and not question.key.startswith((asking.GUIDE, asking.MENU))
+        return is_doubt and question.key != work.scratch.answered and not touched.isdisjoint(question.about)
+
+    agenda.doubts = [doubt for doubt in agenda.doubts if not is_settled(doubt.question)]
+    agenda.open_points = [point for point in agenda.open_points if not is_settled(point)]
+    if agenda.pending and not agenda.pending.parent and is_settled(agenda.pending.question):
+        agenda.pending = None
 
 
 def _apply_reading(work: Work, reading: Reading) -> None:
@@ -115,7 +139,7 @@ def _apply_reading(work: Work, reading: Reading) -> None:
     can_repair = work.context.analyst_name is not None and work.analyst.can_repair
     for batch in scratch.batches:
         try:
-            change = apply_edits(in_its_language(work), batch.edits, batch.source)
+            change = apply_edits(work.editable, batch.edits, batch.source)
             if can_repair and reading.edits:
                 _require_still_sound(work, change.artifact)
         except StudioError as error:
@@ -159,9 +183,9 @@ def _settle_answer(work: Work, reading: Reading) -> None:
         return
     option = question.choices[answer.option] if answer.option is not None else None
     if option and option.follow_up:
-        work.scratch.ask_now = Asked(question=option.follow_up)
+        work.scratch.ask_now = Asked(question=option.follow_up, parent=agenda.pending.parent or question)
     elif option and not option.edits:
-        if question.key not in agenda.dismissed:
+        if question.key not in agenda.dismissed and not question.key.startswith(asking.MENU):
             agenda.dismissed.append(question.key)
         work.tell("tell_me_what_is_wrong" if agenda.pending.scenario is not None else "left_as_it_is")
         work.scratch.is_quiet = agenda.pending.scenario is not None
@@ -178,7 +202,12 @@ def _note_what_is_left(work: Work, reading: Reading, keys: dict[str, str]) -> No
         agenda.pending = None
     scratch.is_narrating = reading.intent == "describe" and scratch.answered is None
     doubts = [_contradiction(work, with_references(edit, keys)) for edit in scratch.contradictions]
-    agenda.doubts = [*(Asked(question=q) for q in (*doubts, *reading.questions)), *agenda.doubts][: asking.QUEUE]
+    raised = [Asked(question=question) for question in (*doubts, *reading.questions)]
+    if raised and agenda.is_listening:
+        scratch.closing.append(work.say("question_kept"))
+    elif raised and not scratch.ask_now and (not has_changed or raised[0].question.key not in agenda.asked):
+        scratch.ask_now = raised.pop(0)
+    agenda.doubts = [*raised, *agenda.doubts][: asking.QUEUE]
     asking.queue_domain_questions(work, reading.missing_information)
     if reading.unused:
         clauses = listed((work.quote(shortened(clause, 120)) for clause in reading.unused), work.language)

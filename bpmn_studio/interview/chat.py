@@ -74,7 +74,7 @@ def _respond_to_action(work: Work) -> None:
             agenda.is_listening = action.on
             work.tell("listening" if action.on else "asking_again")
         case a.SetLanguage():
-            work.state["language"] = action.language
+            work.state["language"], agenda.has_chosen_language = action.language, True
             work.tell("language_set")
         case a.WalkThrough() if has_steps(work.artifact):
             asking.walk_through(work, action.scenario)
@@ -95,7 +95,7 @@ def _respond_to_message(work: Work, intent: str) -> None:
         case "reject":
             reject(work, work.scratch.said)
         case "cancel":
-            work.agenda.pending = None
+            work.withdraw_question()
             work.scratch.is_quiet = True
             work.tell("cancelled")
         case "off_topic":
@@ -115,7 +115,7 @@ def _pass_on(work: Work, how: str) -> None:
     if how == "why_ask":
         work.scratch.lines.append(question.context_reason or work.say("no_special_reason"))
         return
-    agenda.pending = None
+    question, agenda.pending, work.scratch.has_passed = agenda.pending.parent or question, None, True
     if question.key.startswith(asking.MENU):
         work.scratch.is_quiet = True
         work.tell("left_as_it_is")
@@ -181,6 +181,8 @@ def _seal(work: Work, differences: list[Difference], question: Question | None) 
         timings=context.timings,
         events=context.events,
     )
+    if not record.reply:
+        record.lines = [work.say("noted")]
     spoken = [("user", record.said), ("studio", record.reply)]
     excerpts = [{"role": role, "content": _excerpt(role, text)} for role, text in spoken if text]
     work.state["messages"] = [*work.state["messages"], *excerpts][-MESSAGE_WINDOW:]

@@ -13,6 +13,7 @@ from bpmn_studio.locales.catalogue import listed
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.evidence import Source
 from bpmn_studio.process.flow import step_numbers
+from bpmn_studio.process.normal import with_unique_ids
 from bpmn_studio.storage.documents import Passage
 
 _ODDITIES_SHOWN = 8
@@ -34,10 +35,10 @@ def importer(work: Work) -> None:
         document = found
     work.scratch.said = work.say("attached", name=document.name)
     try:
-        _read(work, document.id, document.name, work.store.blobs.get_bytes(work.interview_id, document.blob_hash))
+        _read(work, document.id, document.name, documents.content(work.interview_id, document))
     except StudioError as error:
         documents.fail(work.interview_id, document.id, failure_of(error, work.language).model_dump())
-        if error.code == ErrorCode.STOPPED:
+        if error.retryable:
             raise
         work.fail(error)
 
@@ -84,8 +85,9 @@ def _take_in(work: Work, artifact: ProcessArtifact, name: str) -> None:
             "language": artifact.language or work.language,
             "process_name": artifact.process_name or current.process_name,
         }
-        work.agenda.memory, work.agenda.focus, work.agenda.pending, work.agenda.is_guided = {}, [], None, False
-        work.add_version(artifact.model_copy(update=kept))
+        work.agenda.memory, work.agenda.focus, work.agenda.is_guided = {}, [], False
+        work.withdraw_question()
+        work.add_version(with_unique_ids(artifact).model_copy(update=kept))
         work.tell("imported", name=name, count=len(step_numbers(artifact)))
 
 

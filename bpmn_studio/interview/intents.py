@@ -11,6 +11,7 @@ from bpmn_studio.interview.knowledge import cited, passages_for
 from bpmn_studio.interview.state import STATE_VERSION, UserIntent
 from bpmn_studio.interview.work import Work, has_steps
 from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.normal import with_unique_ids
 from bpmn_studio.process.questions import Answer
 
 _ROUTES: dict[Intent, tuple[UserIntent, str]] = {
@@ -83,9 +84,8 @@ def _begin(work: Work, action: a.Begin) -> None:
     work.state.update(
         {"state_version": STATE_VERSION, "messages": [], "user_approved": False, "last_update": None, "approvals": None}
     )
-    work.add_version(
-        work.load_artifact(action.artifact) if action.artifact else ProcessArtifact(language=work.language)
-    )
+    given = work.load_artifact(action.artifact) if action.artifact else ProcessArtifact(language=work.language)
+    work.add_version(with_unique_ids(given))
     work.tell("welcome_to_copy" if action.artifact else "welcome")
 
 
@@ -114,8 +114,9 @@ def _read(work: Work, action: a.Say) -> None:
     text = action.text.strip()
     work.scratch.said = text
     work.state["user_intent"] = "unclear"
-    language = detect_language(text[: limits.MESSAGE_CHARACTERS])
-    if language and (len(text.split()) >= _SHORT_MESSAGE or not has_steps(work.artifact)):
+    spoken_so_far, is_under_way = work.language, has_steps(work.artifact)
+    language = None if work.agenda.has_chosen_language else detect_language(text[: limits.MESSAGE_CHARACTERS])
+    if language and (len(text.split()) >= _SHORT_MESSAGE or not is_under_way):
         work.state["language"] = language
     if not text:
         work.tell("empty_message")
@@ -124,7 +125,11 @@ def _read(work: Work, action: a.Say) -> None:
     elif (option := _typed_option(work, text)) is not None:
         _answer(work, Reading(intent="answer", answer=Answer(option=option), memory=work.agenda.memory))
     else:
-        _answer(work, read_message(work))
+        reading = read_message(work)
+        # A name given as an answer, or words that were not understood, say nothing about the user's language.
+        if reading.intent == "other_language" or (is_under_way and reading.intent in ("answer", "unclear")):
+            work.state["language"] = spoken_so_far
+        _answer(work, reading)
 
 
 def _typed_option(work: Work, text: str) -> int | None:
@@ -139,14 +144,6 @@ def _offer_as_document(work: Work, text: str) -> None:
         work.scratch.ask_now = asking.paste_question(work, work.store.blobs.put_bytes(work.interview_id, data))
 
 
-def in_its_language(work: Work) -> ProcessArtifact:
-    """Until it has elements, the process takes the language of the interview."""
-    artifact = work.artifact
-    if artifact.nodes or artifact.language == work.language:
-        return artifact
-    return artifact.model_copy(update={"language": work.language})
-
-
 def read_message(work: Work) -> Reading:
     action, agenda, analyst = work.action, work.agenda, work.analyst
     if analyst.can_repair:
@@ -156,8 +153,8 @@ def read_message(work: Work) -> Reading:
     return analyst.read(
         Request(
             text=work.scratch.said,
-            language=work.language,
-            artifact=in_its_language(work),
+            language=detect_language(work.scratch.said) or work.language,
+            artifact=work.editable,
             question=agenda.pending.question if agenda.pending else None,
             selection=[key for key in action.selection if key in known] if isinstance(action, a.Say) else (),
             focus=[key for key in agenda.focus if key in known],

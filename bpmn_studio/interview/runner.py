@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bpmn_studio.analyst.protocol import Analyst
+from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.events import Event, Usage
 from bpmn_studio.base.language import Language
@@ -35,17 +36,50 @@ class Submission:
     should_stop: Callable[[], bool]
 
 
+def _check_length(action: a.Action) -> None:
+    if isinstance(action, a.Approve | a.Reject) and any(len(text) > limits.MESSAGE_CHARACTERS for _, text in action):
+        raise StudioError(ErrorCode.LIMIT_EXCEEDED, "interview.too_long", limit=limits.MESSAGE_CHARACTERS)
+
+
+def _is_still_wanted(earlier: Pending, action: a.Action, events: list[Event]) -> bool:
+    """Words that were never dealt with give way only to the same words, or to newer ones that take effect or fail."""
+    if earlier.action["kind"] != "say" or not isinstance(action, a.Say):
+        return bool(earlier.action["kind"] == "say")
+    has_finished = any(event.details.get("step") == "chat" for event in events)
+    has_effect = any(event.type == "artifact_changed" or event.details.get("retryable") for event in events)
+    return earlier.action["text"] != action.text and has_finished and not has_effect
+
+
 class Runner:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.graph = build_graph(store.saver)
 
     def run(self, submission: Submission) -> TurnRecord:
+        action = submission.action
+        try:
+            _check_length(action)
+            return self._run(submission)
+        except StudioError as error:
+            if isinstance(action, a.ReadDocument):
+                self._mark_unread(submission.interview_id, action.document_id, error)
+            raise
+
+    def _mark_unread(self, interview_id: str, document_id: str, error: StudioError) -> None:
+        with suppress(StudioError):
+            if any(d.id == document_id and d.state == "processing" for d in self.store.documents.all(interview_id)):
+                cause = failure_of(error, self._language(interview_id)).model_dump()
+                self.store.documents.fail(interview_id, document_id, cause)
+
+    def _language(self, interview_id: str) -> Language:
+        return "es" if self.store.catalogue.get(interview_id).language == "es" else "en"
+
+    def _run(self, submission: Submission) -> TurnRecord:
         turns, interview_id = self.store.turns, submission.interview_id
         with self.store.lock(interview_id, wait=_LOCK_WAIT_SECONDS):
             if done := turns.for_request(interview_id, submission.request_id):
                 return record_of(done)
-            language: Language = "es" if self.store.catalogue.get(interview_id).language == "es" else "en"
+            language = self._language(interview_id)
             head = turns.head(interview_id)
             if isinstance(submission.action, a.Begin) != (head is None):
                 raise StudioError(ErrorCode.STALE_VIEW, "interview.stale_view")
@@ -67,11 +101,10 @@ class Runner:
                 self._abandon(submission, context, unexpected, language)
                 raise unexpected from cause
             finally:
-                if earlier and earlier.action["kind"] == "say" and not isinstance(submission.action, a.Say):
+                if earlier and _is_still_wanted(earlier, submission.action, context.events):
                     self._keep_for_retry(interview_id, earlier, language)
 
     def _keep_for_retry(self, interview_id: str, message: Pending, language: Language) -> None:
-        """A click does not displace words that were never dealt with. Only newer words do."""
         interrupted = StudioError(ErrorCode.INTERRUPTED, "interview.interrupted", retryable=True)
         with suppress(StudioError):
             self.store.turns.begin(interview_id, message.action, message.request_id)

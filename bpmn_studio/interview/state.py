@@ -69,6 +69,8 @@ class Asked(BaseModel):
     commands: dict[int, Action] = {}
     role: str | None = None
     scenario: int | None = None
+    parent: Question | None = None
+    """The question that this one follows up, and lapses with."""
 
 
 class Comparison(BaseModel):
@@ -95,6 +97,12 @@ class Agenda(BaseModel):
     is_guided: bool = False
     is_listening: bool = False
     was_offered: bool = False
+    has_chosen_language: bool = False
+    walked_through: str | None = None
+    """The content hash of the version whose scenarios were all confirmed."""
+    scenario_reached: int = 0
+    next_id: int = 1
+    """Undo does not take this back: a new element must not inherit what was asked about an undone one."""
     comparison: Comparison | None = None
     focus: list[str] = []
     memory: Json = {}
@@ -103,6 +111,7 @@ class Agenda(BaseModel):
 class Batch(BaseModel):
     edits: list[Edit]
     source: Source
+    next_id: int = 1
 
 
 class Version(BaseModel):
@@ -112,6 +121,8 @@ class Version(BaseModel):
     turn: int
     parent: str | None = None
     batches: list[Batch] = []
+    rebased: str | None = None
+    """Where a turn was taken out: the top of the chain as it would be without that turn."""
     only_positions: bool = False
     said: str = ""
     answered: str | None = None
@@ -140,6 +151,7 @@ class Scratch(BaseModel):
     contradictions: list[Edit] = []
     answered: str | None = None
     is_narrating: bool = False
+    has_passed: bool = False
     is_quiet: bool = False
     """The reply ends without a new question."""
     ask_now: Asked | None = None

@@ -135,6 +135,20 @@ class Work(Snapshot):
         self.context.analyst_name = analyst.name
         return analyst
 
+    @property
+    def editable(self) -> ProcessArtifact:
+        """The process, ready for edits. Until it has elements, it takes the language of the interview."""
+        artifact = self.artifact
+        language = artifact.language if artifact.nodes else self.language
+        return artifact.model_copy(update={"language": language, "next_id": max(artifact.next_id, self.agenda.next_id)})
+
+    def withdraw_question(self) -> None:
+        """Takes the pending question back as if it had never been put."""
+        if pending := self.agenda.pending:
+            keys = {pending.question.key, pending.parent.key if pending.parent else None}
+            self.agenda.asked = [key for key in self.agenda.asked if key not in keys]
+            self.agenda.pending = None
+
     def tell(self, key: str, /, **values: object) -> None:
         self.scratch.lines.append(self.say(key, **values))
 
@@ -150,7 +164,9 @@ class Work(Snapshot):
     def save_artifact(self, artifact: ProcessArtifact) -> str:
         return self.store.artifacts.put(self.interview_id, artifact)
 
-    def add_version(self, artifact: ProcessArtifact, batches: list[Batch] | None = None) -> None:
+    def add_version(
+        self, artifact: ProcessArtifact, batches: list[Batch] | None = None, rebased: str | None = None
+    ) -> None:
         """Lays a changed process out, and makes it the current one."""
         artifact = lay_out(artifact)
         version = Version(
@@ -158,6 +174,7 @@ class Work(Snapshot):
             turn=self.context.number,
             parent=self.state.get("version"),
             batches=batches or [],
+            rebased=rebased,
             only_positions="version" in self.state and artifact.content_hash() == self.artifact.content_hash(),
             said=self.scratch.said,
             answered=self.scratch.answered,
@@ -172,6 +189,7 @@ class Work(Snapshot):
         was = self.artifact.content_hash() if "process_artifact" in self.state else None
         self.state["version"], self.state["process_artifact"] = blob, version.artifact
         self.agenda.focus, self.agenda.memory = version.focus, version.memory
+        self.agenda.next_id = max(self.agenda.next_id, self.artifact.next_id)
         if self.state.get("user_approved") and self.artifact.content_hash() != was:
             self.state["user_approved"] = False
             self.agenda.was_offered = False

@@ -48,7 +48,8 @@ def diff(before: ProcessArtifact, after: ProcessArtifact) -> list[Difference]:
         if key not in new.nodes and node.label and (is_told or not isinstance(node, n.FLOW_NODES)):
             found.append(Difference("removed", key, "removed", {"name": [node.label]}))
     if not found and before.content_hash() != after.content_hash():
-        found.append(Difference("changed", after.process_id, "rearranged"))
+        links = [{(edge.source_id, edge.target_id) for edge in artifact.edges} for artifact in (before, after)]
+        found.append(Difference("changed", after.process_id, "details" if links[0] == links[1] else "rearranged"))
     return found
 
 
@@ -60,6 +61,8 @@ def _telling_order(flow: Flow) -> list[str]:
 def _of_the_whole(before: ProcessArtifact, after: ProcessArtifact) -> Iterator[Difference]:
     if before.process_name != after.process_name and after.process_name:
         yield Difference("changed", after.process_id, "named", {"name": [after.process_name]})
+    elif before.process_name != after.process_name:
+        yield Difference("changed", after.process_id, "unnamed")
     if (before.front_matter, before.description) != (after.front_matter, after.description):
         yield Difference("changed", after.process_id, "front_matter")
     old_lanes = {lane.id: lane.name for lane in before.lanes}
@@ -145,7 +148,9 @@ def _changed(old: Flow, new: Flow, key: str, renamed_roles: dict[str, str], move
     if was is now:
         return
     is_confirmed = was.origin == "assumed" and now.origin != "assumed"
-    if isinstance(now, n.StartEventNode | n.EndEventNode) and (is_confirmed or was.label != now.label):
+    if was.origin != "assumed" and now.origin == "assumed":
+        yield Difference("changed", key, "doubted", name)
+    elif isinstance(now, n.StartEventNode | n.EndEventNode) and (is_confirmed or was.label != now.label):
         yield _terminal("changed", new, now)
     elif was.label != now.label and now.label:
         yield Difference("changed", key, "renamed" if was.label else "labelled", name | {"old": [was.label]})
@@ -154,6 +159,8 @@ def _changed(old: Flow, new: Flow, key: str, renamed_roles: dict[str, str], move
     old_role = getattr(was, "role", None)
     if isinstance(now, n.ActivityNode) and now.role and now.role != renamed_roles.get(old_role or "", old_role):
         yield Difference("changed", key, "reassigned", name, {"role": now.role})
+    elif isinstance(now, n.ActivityNode) and old_role and not now.role:
+        yield Difference("changed", key, "unassigned", name)
     traits = ("type", "gateway_type", "loop_characteristics")
     if now.label and any(getattr(was, trait, None) != getattr(now, trait, None) for trait in traits):
         yield Difference("changed", key, "retyped", name)

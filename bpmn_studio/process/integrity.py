@@ -24,6 +24,17 @@ from bpmn_studio.process.nodes import (
 if TYPE_CHECKING:
     from bpmn_studio.process.artifact import ProcessArtifact
 
+ELEMENT_LISTS = (
+    "nodes",
+    "edges",
+    "data_objects",
+    "data_associations",
+    "lanes",
+    "pools",
+    "other_processes",
+    "message_flows",
+    "associations",
+)
 FaultKind = Literal["duplicate_id", "dangling_reference", "idle_gateway", "wrong_way_flow", "crossing_flow", "nested"]
 
 
@@ -47,19 +58,8 @@ def integrity_faults(artifact: ProcessArtifact) -> list[IntegrityFault]:
     ]
 
 
-def element_ids(a: ProcessArtifact) -> list[str]:
-    parts = (
-        a.nodes,
-        a.edges,
-        a.data_objects,
-        a.data_associations,
-        a.lanes,
-        a.pools,
-        a.other_processes,
-        a.message_flows,
-        a.associations,
-    )
-    return [a.process_id, *(element.id for part in parts for element in part)]
+def element_ids(artifact: ProcessArtifact) -> list[str]:
+    return [artifact.process_id, *(element.id for name in ELEMENT_LISTS for element in getattr(artifact, name))]
 
 
 def _dangling_references(a: ProcessArtifact) -> Iterator[IntegrityFault]:

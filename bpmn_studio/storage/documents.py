@@ -10,10 +10,12 @@ from typing import Literal
 
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.text import one_line, storable
-from bpmn_studio.storage.blobs import hash_of, to_json, write_blobs
+from bpmn_studio.storage.blobs import hash_of, read_blobs, to_json, write_blobs
 from bpmn_studio.storage.database import Database, Json, Session, keep_alive, moment
 
 DocumentState = Literal["processing", "ready", "failed"]
+# A document's blob goes when the document does, so it must never be shared with equal bytes of another kind.
+_MARK = b"document\0"
 _ONE = "interview_id = ? AND id = ?"
 
 
@@ -52,7 +54,7 @@ class Documents:
         self._database = database
 
     def add(self, interview_id: str, name: str, data: bytes) -> Document:
-        now = time.time()
+        now, data = time.time(), _MARK + data
         document = Document(
             uuid.uuid4().hex, one_line(name), hash_of(data), "processing", 0, None, moment(now), moment(now)
         )
@@ -63,6 +65,11 @@ class Documents:
                 *(interview_id, document.id, document.name, document.blob_hash, now, now),
             )
         return document
+
+    def content(self, interview_id: str, document: Document) -> bytes:
+        with self._database.session() as session:
+            stored = read_blobs(session, self._database.name, interview_id, [document.blob_hash])
+        return stored[document.blob_hash].removeprefix(_MARK)
 
     def report_progress(self, interview_id: str, document_id: str, progress: float) -> None:
         with self._database.session() as session:

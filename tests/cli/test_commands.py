@@ -63,6 +63,9 @@ def test_no_input_or_earlier_output_is_overwritten():
     assert "calcular saldo" in tasks("out/same.bpmn")
     assert run("convert", first, "--out", "a", "--to", "json").exit_code == 1
     assert first.read_bytes() == SPEC.read_bytes()
+    sibling = write("a/same.bpmn", "the user's own")
+    assert run("convert", first, sibling, "--out", "a").exit_code == 1
+    assert sibling.read_bytes() == b"the user's own"
 
 
 @pytest.mark.parametrize(

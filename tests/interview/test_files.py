@@ -1,4 +1,9 @@
+import json
+
+import pytest
+
 from bpmn_studio.analyst.protocol import Reading
+from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.diagram.layout import lay_out
 from bpmn_studio.formats.bpmn.writer import write_bpmn
 from bpmn_studio.interview import actions as a
@@ -50,3 +55,28 @@ def test_a_second_source_is_accepted_row_by_row_and_doubles_nothing(chat):
     chat.act(a.Reconcile(decline=[rows["conflict"]]))
     assert chat.steps == ["Pack order", "Weigh order", "Ship order"]
     assert (node(chat.view.artifact, "Ship order").role, chat.view.compared_with) == ("Depot", None)
+
+
+def test_removing_an_attached_copy_of_the_approved_file_leaves_the_original(chat):
+    chat.complete()
+    chat.studio.approve(chat.id)
+    approved = chat.studio.export(chat.id).data
+    attach(chat, "approved.bpmn", approved)
+    chat.studio.remove_document(chat.id, chat.view.documents[0].id)
+    assert chat.studio.export(chat.id).data == approved
+
+
+def test_steps_that_share_an_id_become_two_steps(chat):
+    twins = [{"id": "a", "type": "UserTask", "label": label} for label in ("Pack", "Ship")]
+    attach(chat, "twins.json", json.dumps({"process_id": "p", "process_name": "Twins", "nodes": twins}).encode())
+    assert (chat.steps, chat.view.artifact.is_valid) == (["Pack", "Ship"], True)
+
+
+def test_a_document_that_the_model_failed_on_can_be_read_again(chat):
+    timeout = StudioError(ErrorCode.TIMEOUT, "base.stopped", retryable=True)
+    chat.analyst.readings += [timeout, Reading(intent="describe", edits=[inserting("Pack order")])]
+    with pytest.raises(StudioError):
+        attach(chat, "procedure.txt", b"Sales packs the order.")
+    assert chat.view.documents[0].state == "failed"
+    chat.studio.retry(chat.id)
+    assert (chat.steps, chat.view.documents[0].state) == (["Pack order"], "ready")

@@ -1,3 +1,6 @@
+import pytest
+
+from bpmn_studio.base.errors import StudioError
 from bpmn_studio.interview import actions as a
 from bpmn_studio.process import edits as e
 from bpmn_studio.process.evidence import decisions
@@ -80,3 +83,40 @@ def test_a_to_be_has_the_same_ids_and_its_own_approval(chat):
     assert [n.id for n in copy.artifact.nodes] == [n.id for n in chat.view.artifact.nodes]
     assert (copy.based_on, copy.approval, copy.can_approve) == (chat.id, None, True)
     assert chat.studio.as_is(copy.id) == chat.view.artifact
+
+
+def test_two_earlier_turns_are_undone_one_after_the_other(chat):
+    turns = {label: chat.add(label).number for label in ("Pack", "Weigh", "Label", "Ship")}
+    chat.act(a.Undo(turn=turns["Weigh"]))
+    chat.add("Bill")
+    assert chat.act(a.Undo(turn=turns["Label"])).closing == []
+    assert chat.steps == ["Pack", "Ship", "Bill"]
+    with pytest.raises(StudioError, match="already_undone"):
+        chat.act(a.Undo(turn=turns["Weigh"]))
+
+
+def test_a_turn_from_before_a_restore_is_not_undone_alone(chat):
+    first, second = chat.add("Pack"), chat.add("Ship")
+    chat.add("Bill")
+    chat.act(a.Restore(turn=second.number))
+    with pytest.raises(StudioError, match="replaced_since"):
+        chat.act(a.Undo(turn=first.number))
+
+
+def test_a_step_added_after_an_undo_is_asked_about_afresh(chat):
+    chat.add("Pack")
+    chat.add("Weigh")
+    chat.act(a.Undo())
+    assert "after “Label”" in chat.add("Label").question.question_text
+
+
+def test_undo_keeps_the_pending_question_and_reopens_one_whose_answer_it_takes_back(chat):
+    chat.add("Pack")
+    ending = chat.view.question
+    trigger = chat.choose("That is the end").question
+    chat.studio.edit(chat.id, e.Rename(target=chat.id_of("Pack"), label="Wrap"))
+    chat.act(a.Undo())
+    assert chat.view.question.question_text == trigger.question_text
+    undone = chat.act(a.Undo())
+    assert (undone.changes, undone.question.question_text) == (["“End” is only assumed now"], ending.question_text)
+    assert chat.choose("That is the end").question == trigger

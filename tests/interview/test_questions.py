@@ -60,10 +60,11 @@ def test_an_answer_is_logged_with_its_question_and_a_click_asks_no_analyst(chat)
 
 def test_no_question_is_put_twice_and_those_passed_over_stay_open(chat):
     asked = [chat.add("Check order", "Ship", role=None).question.question_text]
-    while not chat.view.question.key.startswith("menu:"):
-        asked.append(chat.act(a.PassOn(how="dont_know")).question.question_text)
-    assert len(asked) == len(set(asked)) > 3
-    assert [point.question_text for point in chat.view.open_points] == asked[:-1]
+    while question := (record := chat.act(a.PassOn(how="dont_know"))).question:
+        asked.append(question.question_text)
+    assert "before approval" in record.reply
+    assert len(asked) == len(set(asked)) > 2
+    assert [point.question_text for point in chat.view.open_points] == asked
     assert chat.act(a.Ask(key=chat.view.open_points[0].key)).question.question_text == asked[0]
 
 
@@ -144,3 +145,57 @@ def test_the_walk_through_tells_the_process_and_asks_about_each_scenario(chat):
     assert chat.choose("That is right").question.question_text.startswith("Scenario 2 of 2")
     assert chat.view.scenario == 1
     assert chat.choose("Something is wrong").reply == "Tell me what really happens, and I'll correct it."
+
+
+def test_the_walk_through_is_not_offered_again_for_the_same_version(chat):
+    chat.complete()
+    chat.act(a.WalkThrough())
+    chat.choose("That is right")
+    while chat.view.question and not chat.view.question.key.startswith("menu:"):
+        chat.act(a.PassOn())
+    assert chat.view.question is None or "Walk me through it" not in chat.view.question.options
+
+
+def test_a_contradiction_is_asked_even_after_approval_and_lapses_with_a_correction(chat):
+    chat.complete()
+    chat.studio.approve(chat.id)
+    reassign = [e.Reassign(target=chat.id_of("Pack"), role="Depot")]
+    contradiction = chat.say("The depot packs", edits=reassign).question
+    assert contradiction.options == ["Sales", "Depot"]
+    chat.say("I mean it: the depot", "edit", edits=reassign)
+    assert contradiction.question_text not in [q.question_text for q in (chat.view.question, *chat.view.open_points)]
+
+
+def test_an_ignored_optional_question_gives_way_to_what_must_be_fixed(chat):
+    chat.complete()
+    chat.add("Bill", role=None)
+    assert (chat.view.question.expects, chat.view.question.about) == ("role", [chat.id_of("Bill")])
+
+
+def test_an_answer_to_a_domain_question_is_kept_as_a_note(chat):
+    chat.complete()
+    chat.say("and Sales bills", edits=[inserting("Bill")], missing_information=["Which carrier?"])
+    while chat.view.question.question_text != "Which carrier?":
+        chat.act(a.Ask())
+    chat.say("The post office", "answer", answer=Answer(text="The post office"))
+    assert [note.text for note in node(chat.view.artifact, "Order arrives").notes] == ["Which carrier? The post office"]
+
+
+def test_a_trigger_that_was_passed_over_is_not_asked_again(chat):
+    chat.say("holidays", "topic", edits=[e.Describe(name="Holidays")])
+    chat.act(a.PassOn(how="dont_know"))
+    chat.add("Pack")
+    chat.choose("That is the end")
+    assert (chat.view.question.key.startswith("menu:"), len(chat.view.open_points)) == (True, 1)
+
+
+def test_the_language_follows_the_user_but_not_an_answer_or_an_explicit_choice(chat):
+    chat.complete()
+    chat.say("Le client envoie la commande", "other_language")
+    chat.say("Gestión de pedidos de clientes", "answer", answer=Answer(text="Gestión de pedidos de clientes"))
+    assert chat.view.language == "en"
+    chat.say("y luego ventas factura el pedido", edits=[inserting("Facturar")])
+    assert chat.view.language == "es"
+    chat.act(a.SetLanguage(language="en"))
+    chat.say("y luego ventas archiva el pedido", edits=[inserting("Archivar")])
+    assert (chat.view.language, chat.analyst.requests[-1].language) == ("en", "es")

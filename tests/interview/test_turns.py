@@ -29,6 +29,7 @@ def test_a_failed_turn_changes_nothing_and_keeps_the_message(chat, fault):
     assert (view.turn, view.artifact, view.is_busy) == (before.turn, before.artifact, False)
     assert (view.unfinished.action.text, view.unfinished.failure.retryable) == ("Sales packs", True)
     chat.act(a.Listen(on=True))
+    chat.studio.say(chat.id, " ")
     chat.studio.retry(chat.id)
     assert (chat.steps, chat.view.unfinished) == (["Pack"], None)
 
@@ -131,7 +132,12 @@ def test_every_call_checks_access(chat):
         guest.delete,
         lambda key: guest.share(key, "a@example.org", Access.VIEW),
     ]
-    levels = [(Access.VIEW, reading), (Access.EDIT, editing), (Access.APPROVE, [guest.approve]), (None, owning)]
+    levels = [
+        (Access.VIEW, reading),
+        (Access.EDIT, editing),
+        (Access.APPROVE, [lambda key: guest.approve(key, "Someone else")]),
+        (None, owning),
+    ]
     refusal = ErrorCode.NOT_FOUND
     for access, calls in levels:
         assert {code_of(call, chat.id) for call in calls} == {refusal}
@@ -140,4 +146,4 @@ def test_every_call_checks_access(chat):
             refusal = ErrorCode.FORBIDDEN
             for call in calls:
                 call(chat.id)
-    assert chat.view.approval.user_id == "guest@example.org"
+    assert (chat.view.approval.user_id, chat.view.approval.name) == ("guest@example.org", "Guest")

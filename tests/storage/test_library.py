@@ -97,7 +97,7 @@ def test_documents_go_from_processing_to_ready_or_failed(store, interview):
 
     documents.remove(interview.id, manual.id)
     assert documents.passages(interview.id) == []
-    assert store.blobs.get_bytes(interview.id, twin.blob_hash) == b"same"
+    assert store.documents.content(interview.id, twin) == b"same"
     with refused(ErrorCode.NOT_FOUND):
         documents.finish(interview.id, manual.id, [])
 
