@@ -22,7 +22,7 @@ from bpmn_studio.process.artifact import ProcessArtifact
 
 _TURNED_SIDE = 36
 # Beside a figure there must be room for a heading above it and a caption below, and for a client's tall header.
-_AROUND_A_FIGURE, _CLIENT_HEADER = 72, 40
+_AROUND_A_FIGURE, _CLIENT_HEADER = 62, 40
 _LEAST_ROOM = 200
 _TWIPS = 20
 

@@ -40,12 +40,16 @@ class Package:
                 raise damaged(self.name)
             last = b""
             for index, chunk in enumerate(self._chunks(entry)):
-                if index == 0 and chunk.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")[:1] not in (b"<", b""):
+                if (
+                    index == 0
+                    and not entry.filename.endswith((".xml", ".rels"))
+                    and chunk.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")[:1] not in (b"<", b"")
+                ):
                     break
                 chunk = chunk.replace(b"\x00", b"")
                 if b"<!ENTITY" in last + chunk and "/media/" not in entry.filename:
                     raise refused(ErrorCode.FILE_DAMAGED, "entities", self.name)
-                items += chunk.count(b"<") - chunk.count(b"</") + chunk.count(b'="') + chunk.count(b"='")
+                items += chunk.count(b"<") - chunk.count(b"</") + chunk.count(b"=")
                 check_size(self.name, "markup", items, refusals.MARKUP_ITEMS)
                 last = chunk[-8:]
 

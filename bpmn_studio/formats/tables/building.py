@@ -3,8 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from bpmn_studio.base import limits
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import fold, one_line, shortened
+from bpmn_studio.formats.sources.refusals import check_size
 from bpmn_studio.formats.sources.vocabulary import meaning_of
 from bpmn_studio.formats.tables.cells import GATEWAY_KINDS, TASK_KINDS, Marked, read_list, read_marked
 from bpmn_studio.formats.tables.entries import Entry, Reading, Way
@@ -142,6 +144,7 @@ class Builder:
         }
 
     def _beside(self, neighbour_id: str, kind: type[n.Node], prefix: str, **fields: Any) -> str:
+        check_size(self.reading.name, "steps", len(self.nodes) + 1, limits.NODES)
         neighbour = self.nodes[neighbour_id]
         node = kind(id=self._new_id(prefix), parent_id=neighbour.parent_id, process_id=neighbour.process_id, **fields)
         self.nodes[node.id] = node
@@ -238,6 +241,7 @@ class Builder:
                 fields = {"source_ref": shape, "target_ref": step.id, "association_type": "input"}
                 if column == "writes":
                     fields = {"source_ref": step.id, "target_ref": shape, "association_type": "output"}
+                check_size(self.reading.name, "ways", len(self.data_links), 5 * limits.NODES)
                 self.data_links.append(DataAssociation.model_validate({"id": self._new_id("DataLink"), **fields}))
 
     def _data_shape(self, step: n.Node, item: Marked) -> str:
@@ -258,6 +262,7 @@ class Builder:
                     raise self.reading.doubt("way_across", entry, name)
                 ends = (self.ids[entry], self.ids[other] if other else self.pools[fold(name)].id)
                 source, target = ends if column == "sends_to" else ends[::-1]
+                check_size(self.reading.name, "ways", len(self.messages), limits.NODES)
                 self.messages.append(
                     MessageFlow(id=self._new_id("Message"), source_id=source, target_id=target, label=label)
                 )

@@ -80,6 +80,8 @@ def _settle(header: Header, headings: list[str], name: str, *, has_rows: bool) -
     if not has_rows:
         raise refused(ErrorCode.FILE_EMPTY, "no_rows", name)
     if (naming := next((column for column in _NAMES_THE_STEP if column in columns), None)) is None:
+        if empty := next((heading for heading in headings if column_of(heading) in _NAMES_THE_STEP), None):
+            raise refused(ErrorCode.FILE_AMBIGUOUS, "no_step_names", name, column=empty)
         raise refused(ErrorCode.FILE_AMBIGUOUS, "no_step_column", name, columns=_listed(headings))
     columns["label"] = columns.pop(naming)
     if "area" in columns and "who" not in columns:

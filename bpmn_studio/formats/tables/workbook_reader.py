@@ -42,11 +42,11 @@ def _table(sheet: Any, package: Package) -> Table:
     sheet.reset_dimensions()
     rows: dict[int, list[str]] = {}
     characters = 0
-    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), _LAST_ROW), 1):
-        if any(value is not None for value in values[: refusals.COLUMNS]):
-            characters += sum(len(value) for value in values[: refusals.COLUMNS] if isinstance(value, str))
+    for number, values in enumerate(islice(sheet.iter_rows(max_col=refusals.COLUMNS, values_only=True), _LAST_ROW), 1):
+        if values.count(None) < len(values):
+            characters += sum(len(value) for value in values if isinstance(value, str))
             check_size(package.name, "characters", characters, refusals.CHARACTERS)
-            rows[number] = [_text(value) for value in values[: refusals.COLUMNS]]
+            rows[number] = [_text(value) for value in values]
             check_size(package.name, "rows", len(rows), refusals.ROWS)
     # The streaming reader does not report merged cells, and the other one would fill any range cell by cell.
     _fill_merged(rows, package.read(sheet._worksheet_path))

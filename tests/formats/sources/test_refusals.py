@@ -83,6 +83,11 @@ BAD_FILES = {
     "markup.docx": (lambda: with_body("<w:p/>" * refusals.MARKUP_ITEMS), Code.LIMIT_EXCEEDED, "XML elements"),
     "pages.pdf": (lambda: blank_pages(refusals.PAGES + 1), Code.LIMIT_EXCEEDED, "300 pages"),
     "swollen.pdf": (lambda: swollen_pdf(refusals.DRAWING_BYTES + 4), Code.LIMIT_EXCEEDED, "20 MB"),
+    "documents.csv": (
+        lambda: "Step,Uses\n" + f"Do,{';'.join(map(str, range(90)))}\n" * 900,
+        Code.LIMIT_EXCEEDED,
+        "elements",
+    ),
     "steps.csv": (lambda: "Step\n" + "Check\n" * (limits.NODES + 1), Code.LIMIT_EXCEEDED, "elements"),
 }
 

@@ -162,6 +162,7 @@ def test_what_was_guessed_is_said(text, words):
     ("text", "words"),
     [
         ("Step,Who,Owner\nPay,Ana,Tom", "“Who” and “Owner”"),
+        ("No,Step,Who\n1,,Ana", "“Step” has no names"),
         ("Thing,Who\nPay,Ana", "(Thing, Who)"),
         ("No,Step,Next\n1,Pay,9", "row 2 points to “9”"),
         ('No,Step,Next\n1,Pay,"9, 2"\n2,File,', "“9, 2”"),
