@@ -1,4 +1,4 @@
-"""Which analyst listens in a tab. A key that is typed on the page lives only here, in memory."""
+"""Which analyst listens in a tab. A key that is typed on the page is only ever held in memory."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field

@@ -30,7 +30,7 @@ def drawing(view: InterviewView, language: Language, diagram_id: str | None, kno
         return None
     flow, numbers = Flow(artifact), step_numbers(artifact)
     overlay = Overlay(assumed_ids(artifact), set(view.changed_ids), lit=set(lit), findings=badges, numbers=numbers)
-    elements = _elements(artifact, flow, numbers, diagram) if diagram else {}
+    elements = elements_of(artifact, diagram) if diagram else {}
     told = [node_id for scope in flow.scopes() for node_id in flow.order(scope)]
     return {
         "key": key,
@@ -58,7 +58,8 @@ def _name_of(diagram: Diagram, index: int, flow: Flow, language: Language) -> st
     return (subject and subject.label) or diagram.name or say("ui.diagram.numbered", language, number=index + 1)
 
 
-def _elements(artifact: ProcessArtifact, flow: Flow, numbers: dict[str, int], diagram: Diagram) -> dict[str, Json]:
+def elements_of(artifact: ProcessArtifact, diagram: Diagram) -> dict[str, Json]:
+    flow, numbers = Flow(artifact), step_numbers(artifact)
     insides = {d.subject_id: d.id for d in artifact.diagrams}
     found: list[Json] = [
         _node(node, flow) | {"number": numbers.get(node.id), "inside": insides.get(node.id)}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, validate_call
+from pydantic import BaseModel, ConfigDict, ValidationError, validate_call
 from pydantic_core import to_jsonable_python
 
 from bpmn_studio.base.errors import ErrorCode, StudioError
@@ -26,13 +26,16 @@ class _Call(BaseModel):
     language: Language
 
 
-_BATCH = TypeAdapter(list[_Call])
+class _Batch(BaseModel):
+    visit: str
+    calls: list[_Call]
 
 
 def answer(visit: Visit, batch: object) -> dict[str, Json]:
     """A batch holds every call that is unanswered, so the answers to all others have arrived, and can go."""
-    if batch is not None:
-        calls = _BATCH.validate_python(batch)
+    # One that was meant for an earlier visit comes again, once the browser has said which analyst it wants.
+    if batch is not None and (given := _Batch.model_validate(batch)).visit == visit.id:
+        calls = given.calls
         visit.replies = {call.id: visit.replies[call.id] for call in calls if call.id in visit.replies}
         for call in calls:
             if call.id not in visit.replies:

@@ -199,14 +199,19 @@ def test_the_transcript_keeps_its_scroll_and_the_panes_fit(tab, studio):
     assert process["y"] + process["height"] <= chat["y"] + 1 and chat["width"] == TABLET["width"]
 
 
-def test_a_restart_of_the_server_returns_to_the_same_interview(new_tab, tmp_path):
-    port = free_port()
-    with serving(tmp_path, port) as (url, studio):
+def test_a_restart_of_the_server_keeps_the_interview_the_message_and_the_chosen_analyst(new_tab, tmp_path, provider):
+    port, provider.script = free_port(), [ONE_MORE]
+    hosted = {"BPMN_STUDIO_PROVIDER": "openai", "OPENAI_BASE_URL": f"{provider.url}/v1"}
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "secrets.toml").write_text(f'OPENAI_API_KEY = "{KEY}"', "utf-8")
+    with serving(tmp_path, port, **hosted) as (url, studio):
         interview = orders(studio)
-        tab = new_tab(url).open(interview, "history").go("Interview")
-        tab.page.wait_for_url(f"{url}/?interview={interview}")
-        tab.find("#message").fill("Then Finance collects the payment.")
-    tab.find("#message").press("Enter")
-    with serving(tmp_path, port) as (_, studio):
+        tab = new_tab(url).open(interview, "settings")
+        expect(tab.press("Test the connection").find("form .verdict")).to_be_visible()
+        tab.find("[name=provider]").select_option("embedded")
+        tab.press("Use this analyst").go("Interview").find("#message").fill("Then Finance collects the payment.")
+    tab.page.keyboard.press("Enter")
+    with serving(tmp_path, port, **hosted) as (_, studio):
         expect(tab.find(".turn .said")).to_have_count(1)
+        assert tab.page.url == f"{url}/?interview={interview}" and len(provider.received) == 1
         assert said(studio, interview) == ["Then Finance collects the payment."]

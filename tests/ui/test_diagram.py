@@ -195,5 +195,6 @@ def test_the_keyboard_reaches_the_diagram_and_the_selection_is_this(tab, studio)
     keyboard.press("Control+ArrowRight")
     assert tab.settle().shape("Read order").bounding_box()["x"] > left
     expect(tab.find(".subject")).to_have_text("About: 1. Read order")
-    tab.say("Remove this step")
+    keyboard.type("Remove this step\n")
+    tab.settle()
     assert [*steps(studio, interview)] == ["Ship goods", "Send invoice", "Decline order"]

@@ -76,7 +76,7 @@ def test_a_typed_key_is_tested_used_traced_and_never_stored(tab, studio, provide
     expect(tab.press("Test the connection").find("form .verdict")).to_be_visible()
     tab.find("[name=key]").fill("sk-not-the-right-key")
     expect(tab.press("Test the connection").find("form .problem")).to_contain_text("key")
-    tab.go("Interview").say(SAID).menu("More", "Trace")
+    tab.go("Interview").reload().say(SAID).menu("More", "Trace")
     expect(tab.find(".trace tr", has_text="This turn").locator("td").nth(2)).to_have_text("100")
     expect(tab.find(".trace tr", has_text="updater").first).to_contain_text(" ms")
     expect(tab.find(".trace tr", has_text="artifact_changed")).to_be_attached()

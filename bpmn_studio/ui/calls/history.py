@@ -10,6 +10,7 @@ from bpmn_studio.diagram.svg import render_svg
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.diff import diff
 from bpmn_studio.process.flow import step_numbers
+from bpmn_studio.ui.drawing import elements_of
 from bpmn_studio.ui.visit import Json, Visit
 
 _OF_A_TURN = {"action", "intent", "analyst", "timings", "usage", "total_usage", "events"}
@@ -46,6 +47,7 @@ def _side(artifact: ProcessArtifact, changed: set[str], removed: set[str], langu
     diagram = max(artifact.diagrams, key=lambda d: len(marked & d.shapes.keys()))
     overlay = Overlay(assumed_ids(artifact), changed, removed, numbers=step_numbers(artifact))
     side: Json = {"svg": render_svg(artifact, diagram.id, overlay=overlay, language=language)}
+    side["elements"] = elements_of(artifact, diagram)
     if shapes := [Rect.of(diagram.shapes[key]) for key in marked & diagram.shapes.keys()]:
         area = around(shapes)
         side["focus"] = {"x": area.left, "y": area.top, "width": area.width, "height": area.height}

@@ -2,15 +2,20 @@
 
 import streamlit as st
 
+from bpmn_studio.analyst.choice import embedded_analyst
 from bpmn_studio.analyst.llm.analyst import LlmAnalyst
 from bpmn_studio.analyst.llm.providers import PROVIDERS
 from bpmn_studio.analyst.protocol import Analyst
+from bpmn_studio.base.errors import StudioError
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.settings import Provider
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.ui import jobs
-from bpmn_studio.ui.analysts import read_sample, typed_listener
+from bpmn_studio.ui.analysts import Listener, read_sample, typed_listener
 from bpmn_studio.ui.visit import Json, Visit
+
+_CHOICES_KEPT = 1_000
+_chosen: dict[tuple[str, str], Listener] = {}
 
 
 def providers(visit: Visit) -> list[Json]:
@@ -25,8 +30,21 @@ def providers(visit: Visit) -> list[Json]:
     return [{"name": "embedded", "title": say("ui.settings.embedded", visit.language)}, *hosted]
 
 
-def use_analyst(visit: Visit, provider: Provider, model: str = "", address: str = "", key: str = "") -> None:
-    visit.listener = typed_listener(visit.listener, provider, model, address, key)
+def use_analyst(visit: Visit, tab: str, provider: Provider, model: str = "", address: str = "", key: str = "") -> None:
+    visit.listener = _chosen[visit.user.id, tab] = typed_listener(visit.listener, provider, model, address, key)
+    for oldest in [*_chosen][:-_CHOICES_KEPT]:
+        _chosen.pop(oldest, None)
+
+
+def resume_analyst(visit: Visit, tab: str, provider: Provider, model: str = "", address: str = "") -> str | None:
+    """After a reload or a restart. Returns a notice if the choice needed a key that is now forgotten."""
+    try:
+        kept = _chosen.get((visit.user.id, tab))
+        visit.listener = kept or typed_listener(visit.listener, provider, model, address, "")
+    except StudioError:
+        visit.listener = Listener("embedded", embedded_analyst())
+        return say("ui.settings.forgotten", visit.language)
+    return None
 
 
 def try_analyst(
@@ -49,4 +67,4 @@ def sign_out(visit: Visit) -> None:
     st.logout()
 
 
-CALLS = (providers, use_analyst, try_analyst, sign_out)
+CALLS = (providers, use_analyst, resume_analyst, try_analyst, sign_out)

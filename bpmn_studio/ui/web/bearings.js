@@ -2,7 +2,7 @@
 
 import { build, h, patch } from "./dom.js";
 
-const [MAP_WIDTH, MAP_HEIGHT] = [190, 84];
+const [MAP_WIDTH, MAP_HEIGHT] = [190, 64];
 
 export class Bearings {
   constructor(viewport) {

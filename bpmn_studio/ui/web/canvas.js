@@ -51,17 +51,21 @@ function arrange(isFresh = true) {
 function followNews(glides = true) {
   const boxes = (ids) => ids.map((id) => state.process?.elements[id]).filter((e) => e && !isFrame(e)).map(boxOf).filter(Boolean);
   const [changed, lit] = [boxes(state.view?.changed_ids ?? []), boxes(state.view?.question?.about ?? [])];
-  const fits = (box) => box.width * viewport.scale < viewport.width - covered() && box.height * viewport.scale < viewport.height;
-  const isByHand = ["edit", "drag"].includes(state.turns.at(-1)?.action);
-  const groups = isByHand ? [changed] : [[...changed, ...lit], lit, lit.slice(0, 1), changed];
+  const fits = (box) => box.width * viewport.scale < viewport.width - covered().right && box.height * viewport.scale < viewport.height;
+  // After a click in the chat the next question matters most. After words or an edit, what they changed.
+  const action = state.turns.at(-1)?.action;
+  const asked = ["edit", "drag"].includes(action) ? [] : lit;
+  const [first, second] = action === "say" ? [changed, asked] : [asked, changed];
+  const groups = [[...changed, ...asked], first, first.slice(-1), second];
   const choices = groups.filter((group) => group.length).map(around);
   const box = choices.find(fits) ?? choices[0];
-  if (box) viewport.reveal(box, { covered: covered(), glides });
+  if (box) viewport.reveal(box, { ...covered(), glides });
 }
 
 function covered() {
   const panel = document.querySelector("#studio .panel");
-  return panel && panel.offsetWidth < viewport.width * 0.6 ? panel.offsetWidth + 12 : 0;
+  const right = panel && panel.offsetWidth < viewport.width * 0.6 ? panel.offsetWidth + 12 : 0;
+  return { right, bottom: bearings.map.hidden ? 0 : bearings.map.offsetHeight + 12 };
 }
 
 export function bringIntoView(ids) {
@@ -70,7 +74,7 @@ export function bringIntoView(ids) {
   const elsewhere = !boxes.length && !wanted && elements.find((element) => element.diagram)?.diagram;
   wanted = elsewhere ? ids : null;
   if (elsewhere) showDiagram(elsewhere);
-  else if (boxes.length) requestAnimationFrame(() => viewport.reveal(around(boxes), { covered: covered() }));
+  else if (boxes.length) requestAnimationFrame(() => viewport.reveal(around(boxes), covered()));
 }
 
 export function showDiagram(diagram) {

@@ -1,5 +1,6 @@
 // The transcript, the question that is waiting, and the turn that is under way.
 
+import { useAnalyst } from "./analyst.js";
 import { pointOut } from "./canvas.js";
 import { composer, focusComposer, say } from "./composer.js";
 import { button, complain, spinner } from "./controls.js";
@@ -87,7 +88,7 @@ function changeList({ number, action, changes, changed_ids, can_undo }) {
   return h(
     "div.changes",
     { class: !changes.length && "bare" },
-    changes.length > 0 && h("ul", changes.slice(0, changes.length - hidden).map((change) => h("li", change))),
+    changes.length > 0 && h("ul", changes.slice(0, changes.length - hidden).map((change) => h("li", change.replace(/ (?=\d+\)$)/, "\u00a0")))),
     h(
       "div.row.links",
       action === "edit" && h("span.hint", t("chat.by_hand")),
@@ -152,7 +153,7 @@ function unfinished({ action, failure, in_transcript }) {
     else actNow(action);
     focusComposer();
   };
-  const withEmbedded = () => call("use_analyst", { provider: "embedded" }).then(retry, complain);
+  const withEmbedded = () => useAnalyst({ provider: "embedded" }).then(retry, complain);
   const discard = () => call("discard_unfinished", { interview: state.view.id }).then(look, complain);
   return [
     !in_transcript && bubble(action.text),

@@ -1,6 +1,7 @@
 // Editing on the diagram itself, by pointer and by keyboard.
 
 import { bringIntoView, drawSketch, outline, select, viewport } from "./canvas.js";
+import { focusComposer } from "./composer.js";
 import { complain } from "./controls.js";
 import { build, h } from "./dom.js";
 import { remove, rename, toggleSubProcess } from "./edits.js";
@@ -128,6 +129,8 @@ function key(event) {
   const chosen = state.selection.map((id) => state.process.elements[id]);
   const [last, arrow] = [chosen.at(-1), ARROWS[event.key]];
   if (arrow && event.altKey) return false;
+  // Someone who clicks a step and starts to type is talking about it.
+  if (/^[\p{L}¿]$/u.test(event.key) && !event.ctrlKey && !event.metaKey) focusComposer();
   if (arrow && (event.ctrlKey || event.metaKey)) {
     if (!isMovable(last)) viewport.pan(-80 * arrow[0], -80 * arrow[1]);
     else if (!state.outbox.length) moveTo(last, { x: last.box.x + NUDGE * arrow[0], y: last.box.y + NUDGE * arrow[1] });

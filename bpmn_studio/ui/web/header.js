@@ -20,28 +20,29 @@ const KEYS = ["send", "line", "undo", "redo", "walk", "lanes", "extend", "nudge"
 export function header() {
   const { page, interview } = state.route;
   const pages = ["interview", state.view && "history", page === "trace" && "trace", "library", "settings"].filter(Boolean);
+  const isInside = page !== "library" && page !== "settings";
   const other = state.language === "es" ? "en" : "es";
   return h(
     "header.top-bar",
     h("span.brand", icon("logo"), h("span", "BPMN Studio")),
     h("nav", { "aria-label": t("page.pages") }, pages.map((name) => link(name, state.problem ? null : interview, { key: name, "aria-current": name === page && "page" }, t(`page.${name}`)))),
-    title(),
+    h("div.title", isInside && title()),
     h(
       "div.row.tools",
-      interview && button(t("new"), () => go("interview", null), { picture: "add", look: "quiet", title: t("new_hint") }),
-      state.view && state.about.is_signed_in && may("own") && button(t("share.open"), () => openSharing(state.view), { picture: "people", look: "quiet" }),
-      state.process?.svg && menu("download", (props) => button(t("download.open"), null, { picture: "download", ...props }), downloads),
+      interview && isInside && button(t("new"), () => go("interview", null), { picture: "add", look: "quiet", title: t("new_hint") }),
+      isInside && state.view && state.about.is_signed_in && may("own") && button(t("share.open"), () => openSharing(state.view), { picture: "people", look: "quiet" }),
+      isInside && state.process?.svg && menu("download", (props) => button(t("download.open"), null, { picture: "download", ...props }), downloads),
       !state.view && button(t(`language.${other}`), () => setLanguage(other), { picture: "globe", look: "quiet", lang: other }),
-      menu("more", (props) => iconButton("more", t("more"), null, props), more),
+      menu("more", (props) => iconButton("more", t("more"), null, props), () => more(isInside)),
     ),
   );
 }
 
 function title() {
-  const { view, route } = state;
-  if (!view || route.page === "library" || route.page === "settings") return h("div.title", route.page === "interview" && h("h1.unseen", "BPMN Studio"));
+  const { view } = state;
+  if (!view) return h("h1.unseen", "BPMN Studio");
   const name = may("edit") ? h("button", { type: "button", title: t("details.title"), onclick: editFrontMatter }, view.name) : view.name;
-  return h("div.title", h("h1", name), status(view.phase), view.based_on && h("span.status", t("library.to_be")));
+  return [h("h1", name), status(view.phase), view.based_on && h("span.status", t("library.to_be"))];
 }
 
 function downloads() {
@@ -70,11 +71,11 @@ export function copyInterview(interview, toBe) {
   return call("duplicate", { interview, to_be: toBe }).then((copy) => go("interview", copy), complain);
 }
 
-function more() {
+function more(isInside) {
   const { view, about } = state;
   const other = view?.language === "es" ? "en" : "es";
   return [
-    view && [
+    isInside && view && [
       may("edit") && item(t("details.open"), editFrontMatter),
       may("edit") && item(t(`continue_in.${other}`), () => act({ kind: "set_language", language: other })),
       item(t("history.to_be"), () => copyInterview(view.id, true)),

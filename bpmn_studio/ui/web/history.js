@@ -1,5 +1,6 @@
 // The page on which any two versions are compared, and one is named or restored.
 
+import { Bearings } from "./bearings.js";
 import { button, field, select } from "./controls.js";
 import { openForm } from "./dialogs.js";
 import { h } from "./dom.js";
@@ -22,20 +23,25 @@ let base = {};
 /** Opens on what differs, at a size that can be read. */
 function newPane() {
   const arrange = () => {
-    const { view, side } = shown;
-    if (!side.focus || view.scaleToFit() > 0.6) view.fit();
-    else view.centre(side.focus, Math.max(view.scaleToFit(), Math.min(0.8, view.scaleToFit(side.focus) * 0.9)));
+    const { view, focus } = shown;
+    if (!focus || view.scaleToFit() > 0.6) return view.fit();
+    const scale = Math.max(view.scaleToFit(), Math.min(0.7, view.scaleToFit(focus) * 0.9));
+    const width = Math.min(view.box.width, view.width / scale);
+    const x = Math.max(view.box.x, Math.min(focus.x + (focus.width - width) / 2, view.box.x + view.box.width - width));
+    view.centre({ ...focus, x, width }, scale);
   };
-  const shown = { view: new Viewport({ arrange }), side: null };
+  const shown = { view: new Viewport({ arrange, moved: () => shown.bearings.follow() }) };
+  shown.bearings = new Bearings(shown.view);
   return shown;
 }
 
-function pane(name, title, side) {
+function pane(name, title, side, other) {
   const shown = panes[name];
   const { view } = shown;
   if (side.svg && shown.side !== side) {
-    shown.side = side;
+    Object.assign(shown, { side, focus: side.focus ?? other.focus });
     view.show(parseSvg(side.svg));
+    shown.bearings.show(side.elements);
     view.isUntouched = true;
     if (view.width) view.arrange();
   }
@@ -77,8 +83,8 @@ export function history() {
       ),
       compared.show({ interview, older, newer: turn }, null, ({ before, after, differences }) => [
         h("div.differences", { tabindex: 0, role: "group", "aria-label": t("history.in_words") }, differences.length ? h("ul.plain", differences.map(difference)) : h("p.hint", t("history.same"))),
-        differences.length > 0 && pane("before", caption(older), before),
-        pane("after", caption(turn), after),
+        differences.length > 0 && pane("before", caption(older), before, after),
+        pane("after", caption(turn), after, before),
       ]),
     ),
   );

@@ -43,7 +43,10 @@ function saving(value, save, props = {}) {
       target.value = value;
       complain(error);
     });
-  return { value, onchange, disabled: !may("edit"), ...props };
+  const onkeydown = ({ key, target }) => {
+    if (key === "Escape") target.value = value;
+  };
+  return { value, onchange, onkeydown, disabled: !may("edit"), ...props };
 }
 
 function one(element) {

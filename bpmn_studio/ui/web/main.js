@@ -1,6 +1,7 @@
 // Starts the page, and draws it whenever the state changes.
 
 import { routeInAddress, writeAddress } from "./address.js";
+import { resumeAnalyst } from "./analyst.js";
 import { keepScroll } from "./chat.js";
 import { say } from "./composer.js";
 import { blank, loading, toast } from "./controls.js";
@@ -41,7 +42,8 @@ export function start({ styles, sentences }) {
   keepWatching();
 }
 
-function follow({ page, about }) {
+function follow({ page, about }, isNewVisit) {
+  if (isNewVisit) resumeAnalyst();
   const isFirst = !state.about;
   if (JSON.stringify(about) !== JSON.stringify(state.about)) set({ about });
   if (isFirst) {

@@ -43,7 +43,7 @@ export function scenarioBar() {
   const element = state.process.elements[path[at]];
   const onchange = ({ target }) => stepTo({ all, index: Number(target.value) }, 0);
   return h(
-    "div.scenario.floating",
+    "div.scenario",
     { role: "group", "aria-label": t("scenario.title") },
     select(all.map(({ title }, i) => [String(i), `${i + 1}. ${title}`]), { value: String(index), onchange, "aria-label": t("scenario.title") }),
     iconButton("left", t("scenario.back"), () => stepTo(scenario, stop - 1), { "aria-disabled": stop === 0 }),

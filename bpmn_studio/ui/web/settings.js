@@ -1,5 +1,6 @@
 // The page for the language, the theme and the analyst.
 
+import { useAnalyst } from "./analyst.js";
 import { destination } from "./composer.js";
 import { button, field, segments, select, spinner } from "./controls.js";
 import { h } from "./dom.js";
@@ -53,8 +54,8 @@ async function testConnection(values) {
   return reply.text;
 }
 
-async function useAnalyst(values) {
-  await call("use_analyst", values);
+async function choose(values) {
+  await useAnalyst(values);
   providers.refresh();
   return t("settings.in_use");
 }
@@ -69,7 +70,7 @@ function analystForm(all) {
   };
   const onsubmit = (event) => {
     event.preventDefault();
-    attempt(() => useAnalyst(valuesOf(event.target)));
+    attempt(() => choose(valuesOf(event.target)));
   };
   const input = (props) => h("input", { key: name, autocomplete: "off", spellcheck: "false", ...props });
   return h(

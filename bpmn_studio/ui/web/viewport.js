@@ -35,8 +35,9 @@ export class Viewport {
   measure() {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width || (width === this.width && height === this.height)) return;
+    const isOnlyTaller = width === this.width;
     Object.assign(this, { width, height });
-    if (this.svg && this.isUntouched) this.arrange();
+    if (this.svg && this.isUntouched && !(isOnlyTaller && this.box.width * this.scale > width)) this.arrange();
     else if (this.svg) this.place(this.x, this.y, this.scale);
   }
 
@@ -78,15 +79,17 @@ export class Viewport {
     this.centre(this.box, this.scaleToFit());
   }
 
-  /** Moves as little as it takes to show a box. `covered` pixels at the right are under a panel. */
-  reveal(box, { covered = 0, glides = true } = {}) {
-    const shift = (origin, from, size, room) => {
-      const [start, end] = [origin + from * this.scale, origin + (from + size) * this.scale];
-      if (start >= 0 && end <= room) return origin;
+  /** Moves as little as it takes to show a box. Some pixels at the `right` and `bottom` may be covered. */
+  reveal(box, { right = 0, bottom = 0, glides = true } = {}) {
+    const shift = (axis, extent, room) => {
+      const ends = (of) => [of[axis], of[axis] + of[extent]].map((place) => this[axis] + place * this.scale);
+      const [[start, end], [first, last]] = [ends(box), ends(this.box)];
+      if (start >= 0 && end <= room) return this[axis];
       const margin = Math.max(8, Math.min(room / 5, (room - (end - start)) / 2));
-      return start < 0 || end - start > room ? origin + margin - start : origin + room - margin - end;
+      if (start < 0 || end - start > room) return this[axis] + Math.min(margin - start, 8 - first);
+      return this[axis] + Math.max(room - margin - end, room - 8 - last);
     };
-    this.place(shift(this.x, box.x, box.width, this.width - covered), shift(this.y, box.y, box.height, this.height), this.scale, glides);
+    this.place(shift("x", "width", this.width - right), shift("y", "height", this.height - bottom), this.scale, glides);
   }
 
   pan(dx, dy) {

@@ -3,7 +3,7 @@
 import { state } from "./state.js";
 
 const RESEND_MS = 5000;
-const waiting = new Map();
+let waiting = new Map();
 let sending;
 let visit;
 
@@ -18,10 +18,11 @@ export function newId() {
   return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-export function call(name, values = {}) {
+export function call(name, values = {}, { goesFirst = false } = {}) {
   return new Promise((resolve, reject) => {
     const id = newId();
-    waiting.set(id, { message: { id, name, values, language: state.language }, resolve, reject });
+    const entry = [id, { message: { id, name, values, language: state.language }, resolve, reject }];
+    waiting = new Map(goesFirst ? [entry, ...waiting] : [...waiting, entry]);
     sendIn(0);
   });
 }
@@ -30,7 +31,7 @@ function sendIn(delay) {
   clearTimeout(sending);
   sending = setTimeout(() => {
     if (!waiting.size) return;
-    window.studioSocket?.send([...waiting.values()].map((entry) => entry.message));
+    window.studioSocket?.send({ visit, calls: [...waiting.values()].map((entry) => entry.message) });
     sendIn(RESEND_MS);
   }, delay);
 }
@@ -39,9 +40,10 @@ export function listen(onNews) {
   const receive = () => {
     const { replies, ...news } = window.studioSocket.data;
     // A server that has been restarted never got what was sent meanwhile.
-    if (news.visit !== visit) sendIn(0);
+    const isNewVisit = news.visit !== visit;
+    if (isNewVisit) sendIn(0);
     visit = news.visit;
-    onNews(news);
+    onNews(news, isNewVisit);
     for (const [id, reply] of Object.entries(replies)) {
       const entry = waiting.get(id);
       waiting.delete(id);

@@ -48,6 +48,7 @@ function process() {
   const roles = new Set(Object.values(state.process.elements).map((element) => element.role).filter(Boolean));
   return [
     h("div.toolbar", tabList(), diagramChoice(), h("div.row.tools", tools())),
+    state.tab === "diagram" && scenarioBar(),
     h(
       "div.stage",
       h("div.tab-panel", { key: state.tab, role: "tabpanel", "aria-labelledby": `tab-${state.tab}` }, TABS[state.tab]()),
@@ -104,7 +105,6 @@ function diagramTab() {
   return [
     viewport.element,
     h("p.unseen", { id: "diagram-help" }, t("diagram.help")),
-    scenarioBar(),
     h("div.bearings", viewport.buttons(iconButton("full", t("diagram.full_screen"), toggleFullScreen, { "aria-pressed": isFull })), bearings.map),
   ];
 }
