@@ -86,7 +86,7 @@ def _begin(work: Work, action: a.Begin) -> None:
     )
     given = work.load_artifact(action.artifact) if action.artifact else ProcessArtifact(language=work.language)
     work.add_version(with_unique_ids(given))
-    work.tell("welcome_to_copy" if action.artifact else "welcome")
+    work.tell("welcome_to_copy" if given.nodes else "welcome")
 
 
 def _choose(work: Work, action: a.Choose) -> None:

@@ -16,7 +16,7 @@ from bpmn_studio.process.nodes import (
 )
 from bpmn_studio.process.parts import BPMNEdge
 
-_LONGEST_REWORK = 30
+_LONGEST_ASIDE = 20
 
 
 class Flow:
@@ -126,18 +126,21 @@ class Flow:
         return told
 
     def _telling_order(self, node_id: str, open_nodes: set[str]) -> list[str]:
-        """Exceptions, then a loop's rework, then the ways on."""
+        """Exceptions, then a loop's rework, then short branches that end on their own, then the ways on."""
         targets = [edge.target_id for edge in self.outs[node_id]]
         if len(targets) > 1:
-            targets.sort(key=lambda target: not self._soon_returns(target, open_nodes))
+            targets.sort(key=lambda target: self._aside_rank(node_id, target, open_nodes))
         return [*self.boundaries[node_id], *targets]
 
-    def _soon_returns(self, node_id: str, open_nodes: set[str]) -> bool:
-        for _ in range(_LONGEST_REWORK):
-            if node_id in open_nodes or len(self.outs[node_id]) != 1:
-                break
-            node_id = self.outs[node_id][0].target_id
-        return node_id in open_nodes
+    def _aside_rank(self, split_id: str, first: str, open_nodes: set[str]) -> tuple[int, int]:
+        branch, todo = set(), [first]
+        while todo and len(branch) <= _LONGEST_ASIDE:
+            if (key := todo.pop()) in self.nodes and key not in branch and key not in open_nodes:
+                branch.add(key)
+                todo += self.successors(key)
+        if todo or any(set(self.predecessors(key)) - branch - {split_id} for key in branch):
+            return 2, 0
+        return any(not self.outs[key] for key in branch), len(branch)
 
     def join_of(self, split_id: str) -> str | None:
         """The first node after a split, loops aside, at which all the branches that go on have met."""

@@ -102,11 +102,11 @@ class _LanePlan:
         performers = {fold(node.role) for node in activities if node.origin == "imported" and not lanes}
         return bool(roles - performers - {fold(pool.name) for pool in pools})
 
-    def _role(self, node: BPMNNode) -> str | None:
+    def _role(self, node: BPMNNode, around: tuple[str, ...] = ()) -> str | None:
         """A sub-process with no role of its own goes where its first step would."""
-        if isinstance(node, SubProcessNode) and not node.role and node.id not in self.flow.ancestors(node.id):
+        if isinstance(node, SubProcessNode) and not node.role and node.id not in around:
             inside = (self.flow.nodes[key] for key in self.flow.order(node.id))
-            roles = (self._role(step) for step in inside if isinstance(step, ActivityNode))
+            roles = (self._role(step, (*around, node.id)) for step in inside if isinstance(step, ActivityNode))
             if role := next(filter(None, roles), None):
                 return role
         return responsible(self.flow, node.id, self.language)
@@ -151,8 +151,12 @@ class _LanePlan:
         return next((inner for inner in lanes if inner.parent_id == lane.id and not inner.name), lane)
 
     def _place_beside_neighbours(self, nodes: list[BPMNNode], lanes: list[Lane]) -> None:
-        """A join goes with the step that it feeds, and anything else with what came before it."""
+        """A new join goes with the step that it feeds, and anything else with what came before it."""
         for node in nodes:
+            arriving = [self.lane_of.get(key) for key in self.flow.predecessors(node.id)]
+            if self.flow.is_join(node.id) and all(arriving) and node.lane_id in arriving:
+                self.lane_of[node.id] = node.lane_id
+                continue
             after = [key for key in self.flow.successors(node.id) if isinstance(self.flow.nodes[key], ActivityNode)]
             feeds_a_step = self.flow.is_join(node.id) and len(self.flow.outs[node.id]) == 1 and after
             self._follow(node.id, after if feeds_a_step else self.flow.predecessors(node.id))

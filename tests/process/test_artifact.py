@@ -9,7 +9,7 @@ from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.compiler import apply_edits, build
 from bpmn_studio.process.diff import diff
 from bpmn_studio.process.flow import step_numbers
-from bpmn_studio.process.fragments import Branch, Choice, Repeat, Step
+from bpmn_studio.process.fragments import Branch, Choice, End, Repeat, Step
 from bpmn_studio.process.nodes import EndEventNode, GatewayNode, StartEventNode, UserTaskNode
 from bpmn_studio.process.normal import normalised
 from bpmn_studio.process.parts import BPMNEdge
@@ -107,6 +107,12 @@ def test_rework_is_numbered_before_what_follows_the_loop():
     artifact = build([Repeat(body=[Step(label="review")], rework=[Step(label="fix")]), Step(label="publish")])
     names = {n.id: n.label for n in artifact.nodes}
     assert [names[key] for key in step_numbers(artifact)] == ["review", "fix", "publish"]
+
+
+def test_a_short_refusal_is_numbered_before_the_main_path():
+    main = Branch(condition="yes", blocks=[Step(label="pack"), Step(label="ship")])
+    artifact = build([Choice(branches=[main, Branch(condition="no", blocks=[Step(label="refuse"), End()])])])
+    assert next(iter(step_numbers(artifact))) == id_of(artifact, "refuse")
 
 
 def test_a_flow_out_of_an_end_can_be_removed():
