@@ -32,6 +32,8 @@ from bpmn_studio.process.artifact import ProcessArtifact
 PEERS = Path(__file__).parent / "peers"
 SETS = ["miwg/reference", "miwg/vendors", "drafts", "soundness"]
 RUNS = 3
+# The scorer compares every pair, and takes minutes on larger models.
+MOST_SCORED = 500
 # How many nodes, and how many random processes of that size.
 SIZES = {50: 30, 500: 3, 2000: 1}
 
@@ -76,7 +78,8 @@ def spread(times: Collection[float]) -> str:
 
 
 def report_quality(name: str, files: list[Path]) -> None:
-    print(f"{name}: {len(files)} files")
+    files = [path for path in files if len(read(path).nodes) <= MOST_SCORED]
+    print(f"{name}: {len(files)} files of up to {MOST_SCORED} nodes")
     print("  as they came:", defects(map(measure, files)))
     outputs = [relaid(path) for path in files]
     print("  ours:        ", defects(measure(io.BytesIO(output)) for output in outputs))

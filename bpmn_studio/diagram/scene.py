@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from bpmn_studio.base.limits import SUB_PROCESS_DEPTH
 from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.evidence import decisions
 from bpmn_studio.process.nodes import (
     DATA_SHAPES,
     FLOW_NODES,
@@ -77,6 +79,13 @@ class Scene:
         self.processes = [
             *dict.fromkeys([*named, *(s for s in [*self.members, *self.lanes_in] if self._is_process(s))])
         ]
+
+    @cached_property
+    def edited(self) -> set[str]:
+        """The elements that the decision log says were edited. An edit of lanes concerns them all."""
+        edits = [decision for decision in decisions(self.artifact) if decision.action != "import"]
+        lanes = self.lanes if any("lane" in decision.action for decision in edits) else ()
+        return {element_id for decision in edits for element_id in decision.elements}.union(lanes)
 
     def _is_process(self, scope_id: str) -> bool:
         return scope_id not in self.nodes and scope_id not in self.lanes

@@ -21,73 +21,73 @@ class Sheet:
 
 def sheets_of(scene: Scene, *, fresh: bool) -> list[Sheet]:
     """The earlier diagrams that still have something to show, then new ones for all that has none."""
-    artifact = scene.artifact
-    sheets = [Sheet(d, not fresh and any(s.pinned for s in d.shapes.values())) for d in artifact.diagrams]
-    taken = {diagram.id for diagram in artifact.diagrams}
-
-    def new_sheet(scope_id: str, name: str = "") -> Sheet:
-        taken.update(element_ids(artifact))
-        sheets.append(Sheet(Diagram(id=derived_id("Diagram", taken, scope_id), name=name)))
-        return sheets[-1]
-
-    upper = [sheet for sheet in sheets if sheet.previous.subject_id not in scene.nodes]
-    names = {other.id: other.name for other in artifact.other_processes}
-    for party in _parties(scene):
-        showing = {p: [sheet for sheet in upper if _shows(scene, sheet.previous, p)] for p in party}
-        homes = [sheet for found in showing.values() for sheet in found]
-        is_alone = len(party) == 1 and party[0] not in scene.pool_of
-        if is_alone:
-            homes = [sheet for sheet in homes if sheet.is_kept or not sheet.scopes]
-        if not homes and (not is_alone or party[0] == artifact.process_id):
-            homes = [sheet for sheet in upper if not sheet.scopes or not is_alone][:1]
-        if not homes:
-            homes = [new_sheet(party[0], names.get(party[0], "") if is_alone else "")]
-            upper += homes
-        for participant, found in showing.items():
-            for sheet in [sheet for sheet in found if sheet.is_kept] or homes[:1]:
-                sheet.scopes.append(participant)
-
-    drawn = {
-        key
-        for sheet in sheets
-        if sheet.is_kept
-        for key, shape in sheet.previous.shapes.items()
-        if not has_new_place(scene, key, shape)
-    }
-    for node in scene.nodes.values():
-        if isinstance(node, SubProcessNode):
-            own = [sheet for sheet in sheets if sheet.previous.subject_id == node.id]
-            is_untouched = node.id in drawn
-            needs_own = not scene.is_open(node.id) and bool(members := scene.members.get(node.id))
-            if kept := [sheet for sheet in own if sheet.is_kept and (needs_own or is_untouched)]:
-                for sheet in kept:
-                    sheet.scopes.append(node.id)
-            elif needs_own and not (is_untouched and drawn.issuperset(members or ())):
-                (own[0] if own else new_sheet(node.id, node.label)).scopes.append(node.id)
-    used = [sheet for sheet in sheets if sheet.scopes or _is_imported_blank(sheet, fresh)]
-    return used or [sheets[0] if sheets else new_sheet(artifact.process_id)]
+    sheets = [Sheet(d, not fresh and any(s.pinned for s in d.shapes.values())) for d in scene.artifact.diagrams]
+    _house_participants(scene, sheets)
+    _house_sub_processes(scene, sheets)
+    used = [sheet for sheet in sheets if sheet.scopes or (not fresh and _is_imported_blank(sheet.previous))]
+    return used or sheets[:1] or [_add_sheet(scene, sheets, scene.artifact.process_id)]
 
 
 def subject_of(scene: Scene, sheet: Sheet) -> str | None:
-    if len(sheet.scopes) != 1:
-        return sheet.previous.subject_id if not sheet.scopes else None
-    (scope_id,) = sheet.scopes
-    if scope_id in scene.pool_of or scope_id in scene.pools:
-        return (
-            sheet.previous.subject_id
-            if sheet.is_kept
-            and scene.frame_of(scope_id) not in sheet.previous.shapes
-            and scene.pools[scene.frame_of(scope_id) or ""].origin == "imported"
-            else None
-        )
-    if sheet.is_kept or (sheet.previous.shapes and sheet.previous.subject_id in (None, scope_id)):
-        return sheet.previous.subject_id
-    return None if scope_id == scene.artifact.process_id and not scene.pools else scope_id
+    """None for a diagram of pools, and for that of the main process when there are none."""
+    previous = sheet.previous
+    pools = [scene.pools[key] for key in map(scene.frame_of, sheet.scopes) if key in scene.pools]
+    if not sheet.scopes or (sheet.is_kept and all(pool.origin == "imported" for pool in pools)):
+        return previous.subject_id
+    if pools or len(sheet.scopes) > 1:
+        return None
+    if previous.shapes and previous.subject_id in (None, *sheet.scopes):
+        return previous.subject_id
+    return None if sheet.scopes == [scene.artifact.process_id] and not scene.pools else sheet.scopes[0]
 
 
-def _is_imported_blank(sheet: Sheet, fresh: bool) -> bool:
+def _add_sheet(scene: Scene, sheets: list[Sheet], scope_id: str, name: str = "") -> Sheet:
+    taken = {*element_ids(scene.artifact), *(sheet.previous.id for sheet in sheets)}
+    sheets.append(Sheet(Diagram(id=derived_id("Diagram", taken, scope_id), name=name)))
+    return sheets[-1]
+
+
+def _house_participants(scene: Scene, sheets: list[Sheet]) -> None:
+    """Pools stay in their diagram or join the first. A process with no pool and no messages is drawn by itself."""
+    names = {other.id: other.name for other in scene.artifact.other_processes}
+    for party in _parties(scene):
+        upper = [sheet for sheet in sheets if sheet.previous.subject_id not in scene.nodes]
+        showing = {p: [sheet for sheet in upper if _shows(scene, sheet.previous, p)] for p in party}
+        homes = [sheet for found in showing.values() for sheet in found]
+        if _is_loner(scene, party):
+            vacant = [sheet for sheet in upper if not sheet.scopes and party[0] == scene.artifact.process_id]
+            homes = [sheet for sheet in homes if sheet.is_kept or not sheet.scopes] or vacant
+        else:
+            homes = homes or upper
+        home = homes[0] if homes else _add_sheet(scene, sheets, party[0], names.get(party[0], ""))
+        for participant, found in showing.items():
+            for sheet in [sheet for sheet in found if sheet.is_kept] or [home]:
+                sheet.scopes.append(participant)
+
+
+def _house_sub_processes(scene: Scene, sheets: list[Sheet]) -> None:
+    """A collapsed one has a diagram of its own. Where a file did it differently, that stands until it is edited."""
+    saved = (item for sheet in sheets if sheet.is_kept for item in sheet.previous.shapes.items())
+    untouched = {key for key, shape in saved if not has_new_place(scene, key, shape)}
+    for node in scene.nodes.values():
+        if not isinstance(node, SubProcessNode):
+            continue
+        own = [sheet for sheet in sheets if sheet.previous.subject_id == node.id]
+        hidden = [] if scene.is_open(node.id) else scene.members.get(node.id, [])
+        homes = [sheet for sheet in own if sheet.is_kept and (hidden or node.id in untouched)]
+        if not homes and hidden and not untouched.issuperset([node.id, *hidden]):
+            homes = own[:1] or [_add_sheet(scene, sheets, node.id, node.label)]
+        for sheet in homes:
+            sheet.scopes.append(node.id)
+
+
+def _is_imported_blank(diagram: Diagram) -> bool:
     """Some tools save an empty diagram for every empty sub-process."""
-    return not fresh and not sheet.previous.shapes and sheet.previous.subject_id is not None
+    return not diagram.shapes and diagram.subject_id is not None
+
+
+def _is_loner(scene: Scene, party: list[str]) -> bool:
+    return len(party) == 1 and scene.frame_of(party[0]) is None
 
 
 def _shows(scene: Scene, diagram: Diagram, participant: str) -> bool:
@@ -108,4 +108,4 @@ def _parties(scene: Scene) -> list[list[str]]:
             first += second
             party_of.update(dict.fromkeys(second, first))
     parties = {id(party): [p for p in party_of if party_of[p] is party] for party in party_of.values()}
-    return sorted(parties.values(), key=lambda party: len(party) == 1 and party[0] not in scene.pool_of)
+    return sorted(parties.values(), key=lambda party: _is_loner(scene, party))

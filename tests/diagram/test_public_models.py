@@ -25,12 +25,17 @@ def test_drafts_are_laid_out_with_no_defect(shared_data):
     assert found == [{}] * 22
 
 
+def positions(artifact):
+    return {
+        (diagram.id, diagram.subject_id, key): drawn.model_dump(exclude={"drawn_for"})
+        for diagram in artifact.diagrams
+        for key, drawn in (diagram.shapes | diagram.routes).items()
+    }
+
+
 def test_files_that_were_not_edited_keep_every_position(shared_data):
     paths = sorted(shared_data.glob("miwg/*/*.bpmn"))
     assert paths
     for path in paths:
         original = read(path)
-        after = {diagram.id: diagram for diagram in lay_out(original).diagrams}
-        for diagram in original.diagrams:
-            assert diagram.shapes.items() <= after[diagram.id].shapes.items(), path.name
-            assert diagram.routes.items() <= after[diagram.id].routes.items(), path.name
+        assert positions(original).items() <= positions(lay_out(original)).items(), path.name

@@ -4,6 +4,8 @@ from benchmarks.layout_samples import Sampler
 from bpmn_studio.base.errors import StudioError
 from bpmn_studio.diagram.layout import lay_out
 from bpmn_studio.diagram.moving import lane_at, move_element
+from bpmn_studio.formats.bpmn.reader import read_bpmn
+from bpmn_studio.formats.bpmn.writer import write_bpmn
 from bpmn_studio.process import edits as e
 from bpmn_studio.process import fragments as f
 from tests.diagram.inspecting import defects, drawn, edited, id_of, imported, rect, steps
@@ -40,6 +42,13 @@ def test_any_edits_are_fitted_in_with_no_defect(seed):
         artifact = lay_out(sampler.edited(artifact))
         assert defects(artifact) == {}
     assert lay_out(artifact) == artifact
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_edit_is_noticed_in_a_file_that_was_never_laid_out(seed):
+    sampler = Sampler(seed)
+    opened = read_bpmn(write_bpmn(lay_out(sampler.process(12))), "orders.bpmn").artifact
+    assert defects(lay_out(sampler.edited(opened))) == {}
 
 
 def test_an_imperfect_drawing_is_left_as_it_is(saved):

@@ -120,6 +120,19 @@ class _Fitter:
         self._pinned = {key for key, part in drawn.items() if part.pinned}
         self._displaced = {key for key, part in drawn.items() if has_new_place(scene, key, part)}
         self._reworded = {key for key, part in drawn.items() if has_new_words(scene, key, part)}
+        if any(route.drawn_for is None for route in sheet.previous.routes.values()) and scene.edited:
+            unstamped = (key for key in self._canvas.routes if sheet.previous.routes[key].drawn_for is None)
+            self._displaced.update(filter(self._has_come_loose, unstamped))
+        imported = {edge.id for edge in scene.artifact.edges if edge.origin == "imported"}
+        self._old_flows = imported.union(sheet.previous.routes) - self._displaced
+
+    def _has_come_loose(self, link_id: str) -> bool:
+        """The log does not name the flows that an edit redirected on the side."""
+        link, points, rects = self._scene.links[link_id], self._canvas.routes[link_id], self._canvas.rects
+        ends = ((link.source, points[0]), (link.target, points[-1]))
+        return any(
+            not rects[end].grown(15).holds(*point) if end in rects else end in self._scene.edited for end, point in ends
+        )
 
     @cached_property
     def _guide(self) -> Canvas:
@@ -182,43 +195,33 @@ class _Fitter:
                 restack(self._space, scope_id)
 
     def _lift_what_is_out_of_place(self) -> None:
-        scene, canvas, space = self._scene, self._canvas, self._space
         for key in self._shown:
-            if key not in canvas.rects or (rect := canvas.rects[key]) is None:
-                continue
-            if key in self._displaced:
-                frames = [scene.host[key]] if key in scene.host else space.containers(key)
-                slack = sizes.EVENT / 2 if key in scene.host else 0
-                is_outside = any(
-                    f not in canvas.rects or not canvas.rects[f].grown(slack).holds(rect.cx, rect.cy) for f in frames
-                )
-                is_astray = any(other in canvas.opened for other in space.obstacles(key, rect.grown(-20)))
-                if is_outside or (is_astray and key not in scene.host) or is_frame_round_others(scene, key):
-                    self._lift(key)
-                    continue
-            if self._has_moved_in_the_flow(key):
+            if key in self._canvas.rects and (self._is_astray(key) or self._has_moved_in_the_flow(key)):
                 self._lift(key)
 
-    def _has_moved_in_the_flow(self, key: str) -> bool:
-        """Whether all of its flows are new, and it is either between them or now behind what leads to it."""
-        scene, previous = self._scene, self._previous
-        flows = [link for link in scene.links_at.get(key, ()) if link.kind == "SequenceFlow"]
-        imported = (
-            {edge.id for edge in scene.artifact.edges if edge.origin == "imported"}
-            if flows and flows[0].id not in previous.routes
-            else ()
-        )
-        if (
-            not flows
-            or key in scene.host
-            or any(f.id not in self._displaced and (f.id in previous.routes or f.id in imported) for f in flows)
-        ):
+    def _is_astray(self, key: str) -> bool:
+        """Whether it now belongs to another lane, sub-process or host than the one where it is drawn."""
+        scene, rects, rect = self._scene, self._canvas.rects, self._canvas.rects[key]
+        lane = scene.lanes.get(scene.nodes[key].lane_id or "")
+        has_new_lane = lane and lane.origin != "imported" and lane.id not in self._previous.shapes
+        if key not in self._displaced and not has_new_lane:
             return False
+        if key in scene.host:
+            return scene.host[key] not in rects or not rects[scene.host[key]].overlaps(rect)
+        return (
+            is_frame_round_others(scene, key)
+            or not all(rects[frame].holds(rect.cx, rect.cy) for frame in self._space.containers(key))
+            or not self._canvas.opened.isdisjoint(self._space.obstacles(key, Rect.centred(rect.cx, rect.cy, 0, 0)))
+        )
+
+    def _has_moved_in_the_flow(self, key: str) -> bool:
+        """Whether all of its flows are new, and it is either between them or an end that may follow them."""
+        flows = [link for link in self._scene.links_at.get(key, ()) if link.kind == "SequenceFlow"]
         ins = [link for link in flows if link.target == key]
-        if ins and len(ins) < len(flows):
-            return True
-        is_end = bool(ins)
-        return is_end and (key not in self._pinned or any(_runs_backwards(self._canvas, link, 0) for link in ins))
+        if not ins or any(link.id in self._old_flows for link in flows):
+            return False
+        is_overtaken = any(_runs_backwards(self._canvas, link, 0) for link in ins)
+        return len(ins) < len(flows) or key not in self._pinned or is_overtaken
 
     def _resize(self) -> None:
         scene, canvas = self._scene, self._canvas
@@ -232,10 +235,8 @@ class _Fitter:
                 self._seater.resize(key, self._guide.rects[key].width, self._guide.rects[key].height)
             elif isinstance(node, ActivityNode | AnnotationNode) and key not in canvas.opened:
                 room = rect.width - sizes.TASK_SIDE_MARGIN
-                if (
-                    len(text.wrap(node.label, room)) * text.LINE_HEIGHT > rect.height - 10
-                    or text.longest_word(node.label) > room
-                ):
+                height = len(text.wrap(node.label, room)) * text.LINE_HEIGHT
+                if height > rect.height - 10 or text.longest_word(node.label) > room:
                     model = self._guide.rects[key]
                     self._seater.resize(key, max(model.width, rect.width), max(model.height, rect.height))
 

@@ -1,13 +1,13 @@
 """Each shape and route records what it was drawn for, so that an edit can be told from an imperfect import.
 
-A stamp is two digests: of where the element belongs, and of its words.
+A stamp is two digests: of where the element belongs, and of its words. Positions that come straight from a
+file have none yet, and for those the decision log says what has been edited since.
 """
 
 import zlib
 
 from bpmn_studio.diagram.scene import Scene
 from bpmn_studio.diagram.sizes import bare_size
-from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.nodes import GroupNode
 from bpmn_studio.process.positions import Route, Shape
 
@@ -41,20 +41,7 @@ def has_new_words(scene: Scene, key: str, drawn: Shape | Route) -> bool:
 
 
 def _differs(scene: Scene, key: str, drawn: Shape | Route, part: int) -> bool:
+    if drawn.drawn_for is None:
+        return key in scene.edited
     current = stamp(scene, key)
-    return bool(drawn.drawn_for and current and drawn.drawn_for.split(".")[part] != current.split(".")[part])
-
-
-def stamped(artifact: ProcessArtifact) -> ProcessArtifact:
-    """Declares that the diagrams show the artifact as it is now. For readers of files that bring their own."""
-    scene = Scene(artifact)
-    diagrams = [
-        diagram.model_copy(
-            update={
-                "shapes": {k: s.model_copy(update={"drawn_for": stamp(scene, k)}) for k, s in diagram.shapes.items()},
-                "routes": {k: r.model_copy(update={"drawn_for": stamp(scene, k)}) for k, r in diagram.routes.items()},
-            }
-        )
-        for diagram in artifact.diagrams
-    ]
-    return artifact.model_copy(update={"diagrams": diagrams})
+    return bool(current and drawn.drawn_for.split(".")[part] != current.split(".")[part])
