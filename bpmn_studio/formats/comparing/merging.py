@@ -127,7 +127,8 @@ class Merger:
             yield from self._with_split(opening, blocks)
         elif opening and opening.id not in self.pairing.branches(opening.source_id):
             yield from self._with_branch(opening, blocks)
-        yield from ([e.Insert(blocks=blocks, **place)] for place in self._places(key, self.pairing))
+        for place in self._places(key, self.pairing):
+            yield [e.Insert(blocks=blocks, **place)]
 
     def _opening(self, key: str) -> BPMNEdge | str | None:
         """The branch, or the new boundary event, of which this would be the first step in the process."""

@@ -161,7 +161,7 @@ class Sections:
             if shape in data and step in self.numbers:
                 uses[fold(data[shape].label), link.association_type].append(self.numbers[step])
         rows = (
-            (Cell(lead=name), *(number_ranges(uses[key, way]) or "—" for way in ("output", "input")))
+            (Cell(lead=name), number_ranges(uses[key, "output"]) or "—", number_ranges(uses[key, "input"]) or "—")
             for key, name in names.items()
             if key
         )

@@ -121,7 +121,8 @@ class Tiler:
                 yield shape.x - 2 * _CLEARANCE, shape.x + shape.width + _CLEARANCE, _THROUGH_SHAPE
             elif key not in self.bands or shape.is_vertical:
                 yield shape.x + _STEP, shape.x + shape.width - _STEP, _THROUGH_FRAME
-        for label in filter(None, (drawn.label for drawn in (*tile.shapes.values(), *tile.routes.values()))):
+        labels = [*(shape.label for shape in tile.shapes.values()), *(route.label for route in tile.routes.values())]
+        for label in filter(None, labels):
             yield label.x - 2, label.x + label.width + 2, _THROUGH_LABEL
         for marker in tile.markers:
             yield marker.x - GUTTER / 2, marker.x + GUTTER / 2, _THROUGH_LABEL

@@ -74,7 +74,7 @@ class _Writer:
         if anchor is not None:
             anchor._p.addnext(self.end._p)
             if not anchor.text.strip() and not anchor._p.xpath(".//w:drawing | .//w:sectPr"):
-                anchor._p.getparent().remove(anchor._p)
+                _remove(anchor._p)
         elif not keeps_body:
             is_at_the_top = True
             for child in self.document.element.body[:-2]:
@@ -82,7 +82,7 @@ class _Writer:
                 has_picture = next(child.iter(qn("w:drawing"), qn("w:pict")), None) is not None
                 # Later sections inherit their header from the one that a section break closes.
                 if not (is_at_the_top and has_picture) and next(child.iter(qn("w:sectPr")), None) is None:
-                    child.getparent().remove(child)
+                    _remove(child)
 
     def paragraph(self, text: str, style: str) -> Paragraph:
         paragraph = self.end.insert_paragraph_before(storable(text))
@@ -123,8 +123,8 @@ class _Writer:
 
     def finish(self) -> None:
         # Word needs a paragraph after a table that would close a cell or the body.
-        if self.end._p.getprevious().tag != qn("w:tbl"):
-            self.end._p.getparent().remove(self.end._p)
+        if not self.end._p.xpath("preceding-sibling::*[1][self::w:tbl]"):
+            _remove(self.end._p)
         if self.report.draft_notice:
             self._mark_as_draft()
         for tag in self.document.styles.element.xpath("w:docDefaults//w:lang"):
@@ -204,6 +204,10 @@ class _Writer:
             run = _holding("r", _holding("rPr", *looks), words)
             holder.append(_holding("p", _holding("pPr", style, *[element("keepNext")] * keeps), run))
         return holder
+
+
+def _remove(child: Any) -> None:
+    child.getparent().remove(child)
 
 
 def _holding(tag: str, *children: Any) -> Any:

@@ -15,7 +15,7 @@ COLUMNS = 100
 
 
 def refused(code: ErrorCode, cause: str, name: str, **values: object) -> StudioError:
-    return StudioError(code, f"sources.refused.{cause}", name=name, **values)
+    return StudioError(code, f"sources.refused.{cause}", retryable=False, name=name, **values)
 
 
 def damaged(name: str) -> StudioError:

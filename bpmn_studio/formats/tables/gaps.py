@@ -47,10 +47,10 @@ class _Scope:
         for way in (way for row in self.rows if len(row.ways) > 1 for way in row.ways):
             if way.target and way.target.guard:
                 way.condition = way.condition or Marked(way.target.guard)
-                row, guard = way.target, fold(way.target.guard)
-                while row and row not in self.chosen and fold(row.guard) == guard:
-                    self.chosen.add(row)
-                    row = self.below[row]
+                under: Entry | None = way.target
+                while under and under not in self.chosen and fold(under.guard) == fold(way.target.guard):
+                    self.chosen.add(under)
+                    under = self.below[under]
 
     def _fall_through(self) -> None:
         branches = {way.target for row in self.rows if len(row.ways) > 1 for way in row.ways}
