@@ -149,7 +149,7 @@ def test_html_and_markdown_stay_text_everywhere(tab, studio):
     step = Step(label=NASTY, role=f"Role {NASTY}", quote=NASTY, notes=[Note(text=NASTY)])
     studio.edit(interview, e.Describe(name=NASTY), e.Insert(blocks=[step]))
     studio.name_version(interview, 2, NASTY)
-    markup = "img[src*='invalid'], img[onerror], #studio :is(script, b, em), image"
+    markup = "img[src^='//'], img[onerror], #studio :is(script, b, em), image"
     tab.open(interview).say(f"{NASTY}?")
     expect(tab.find("h1")).to_have_text(NASTY)
     expect(tab.find(".said")).to_contain_text(NASTY)
@@ -211,6 +211,7 @@ def test_a_restart_of_the_server_keeps_the_interview_the_message_and_the_chosen_
         tab.find("[name=provider]").select_option("embedded")
         tab.press("Use this analyst").go("Interview").find("#message").fill("Then Finance collects the payment.")
     tab.page.keyboard.press("Enter")
+    expect(tab.find(".stalled")).to_be_visible()
     with serving(tmp_path, port, **hosted) as (_, studio):
         expect(tab.find(".turn .said")).to_have_count(1)
         assert tab.page.url == f"{url}/?interview={interview}" and len(provider.received) == 1

@@ -69,6 +69,6 @@ function draw() {
   document.documentElement.lang = state.language;
   const title = [state.route.page === "interview" ? state.view?.name : t(`page.${state.route.page}`), "BPMN Studio"].filter(Boolean).join(" · ");
   if (document.title !== title) document.title = title;
-  patch(root, [header(), h("main", { key: state.route.page }, page()), dialog(), toast(), h("p.unseen", { role: "status" }, state.announcement)]);
+  patch(root, [header(), state.isStalled && h("p.stalled", { role: "status" }, t("stalled")), h("main", { key: state.route.page }, page()), dialog(), toast(), h("p.unseen", { role: "status" }, state.announcement)]);
   keepScroll();
 }

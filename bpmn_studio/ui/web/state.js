@@ -7,6 +7,7 @@ export const state = {
   about: null,
   outbox: [],
   rescued: "",
+  isStalled: false,
   menu: null,
   dialog: null,
   toast: null,

@@ -1,6 +1,6 @@
 // Calls to the server. Streamlit may merge or drop messages, so each one carries every call that still has no answer.
 
-import { state } from "./state.js";
+import { set, state } from "./state.js";
 
 const RESEND_MS = 5000;
 let waiting = new Map();
@@ -31,6 +31,7 @@ function sendIn(delay) {
   clearTimeout(sending);
   sending = setTimeout(() => {
     if (!waiting.size) return;
+    if (delay && !state.isStalled) set({ isStalled: true });
     window.studioSocket?.send({ visit, calls: [...waiting.values()].map((entry) => entry.message) });
     sendIn(RESEND_MS);
   }, delay);
@@ -40,6 +41,7 @@ export function listen(onNews) {
   const receive = () => {
     const { replies, ...news } = window.studioSocket.data;
     // A server that has been restarted never got what was sent meanwhile.
+    if (state.isStalled) set({ isStalled: false });
     const isNewVisit = news.visit !== visit;
     if (isNewVisit) sendIn(0);
     visit = news.visit;
