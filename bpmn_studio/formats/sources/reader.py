@@ -30,6 +30,7 @@ ACCEPTED_EXTENSIONS = (
     # These are let in only to be told how to get something readable out of them.
     *("bpm", "vsdx", "xpdl", "doc", "xls"),
 )
+_LINE_ENDS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]{1,12};base64,[A-Za-z0-9+/=]*")
 
 
@@ -68,7 +69,7 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
         return Model(artifact, [oddity.describe(language) for oddity in oddities])
     if kind == "json":
         return Model(read_json(data, name))
-    check_size(name, "lines", text.count("\n"), refusals.LINES)
+    check_size(name, "lines", sum(map(text.count, _LINE_ENDS)), refusals.LINES)
     text = _EMBEDDED_PICTURE.sub("data:", text)
     # Most of a transcript is timings.
     check_size(name, "characters", len(text) // (3 if kind == "captions" else 1), refusals.CHARACTERS)

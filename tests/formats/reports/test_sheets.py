@@ -42,7 +42,7 @@ def test_each_step_is_whole_on_one_sheet_with_its_lanes_name(artifact):
         left, top, width, height = map(float, sheet.get("viewBox").split())
         x, y, w, h = (float(box.get(name)) for name in ("x", "y", "width", "height"))
         assert left <= x and x + w <= left + width and top <= y and y + h <= top + height
-        assert task.role in ["".join(band.itertext()) for band in sheet.xpath("//*[@data-band-of]")]
+        assert (task.role or "System") in ["".join(band.itertext()) for band in sheet.xpath("//*[@data-band-of]")]
     assert set(letters(sheets).values()) == {2}
 
 

@@ -75,6 +75,7 @@ BAD_FILES = {
     "huge.txt": (lambda: b"a" * (limits.FILE_BYTES + 1), Code.LIMIT_EXCEEDED, "20 MB"),
     "long.txt": (lambda: "word " * refusals.CHARACTERS, Code.LIMIT_EXCEEDED, "characters"),
     "lines.md": (lambda: "a\n" * (refusals.LINES + 2), Code.LIMIT_EXCEEDED, "lines"),
+    "breaks.txt": (lambda: "a\v" * (refusals.LINES + 2), Code.LIMIT_EXCEEDED, "lines"),
     "swollen.docx": (
         lambda: zipped({"word/document.xml": bytes(limits.UNZIPPED_BYTES + 1)}),
         Code.LIMIT_EXCEEDED,
