@@ -92,6 +92,11 @@ def test_empty_branches_do_not_hide_each_other():
     assert len({tuple(route(artifact, words)) for words in ("Post", "Mail", "Phone", "Fax")}) == 4
 
 
+def test_reminders_in_parallel_branches_cross_nothing():
+    reminder = f.OnEvent(trigger="timer", label="2 days", interrupting=False, blocks=steps("Remind"))
+    assert counts(drawn(f.Parallel(branches=[[*steps(name), reminder] for name in ("Fly", "Sleep")])))["cross"] == 0
+
+
 def test_short_rework_is_drawn_on_the_way_back():
     artifact = drawn(f.Repeat(body=steps("Review"), label="Good?", rework=steps("Correct")))
     assert rect(artifact, "Correct").right < rect(artifact, "Good?").cx

@@ -7,14 +7,15 @@ from bpmn_studio.diagram import sizes, text
 from bpmn_studio.diagram.canvas import Canvas
 from bpmn_studio.diagram.geometry import Rect
 from bpmn_studio.diagram.placing.backbone import find_backbone
-from bpmn_studio.diagram.placing.columns import GAP, Columns
+from bpmn_studio.diagram.placing.columns import Columns
 from bpmn_studio.diagram.placing.parts import ABOVE, BELOW, Arc, Cell, Spot
-from bpmn_studio.diagram.placing.stacking import cell_at, passings, stack
+from bpmn_studio.diagram.placing.stacking import stack
 from bpmn_studio.diagram.placing.tracks import Tracks
+from bpmn_studio.diagram.placing.untangling import untangle
 from bpmn_studio.diagram.scene import Link, Scene
 from bpmn_studio.process.nodes import ActivityNode, AnyGatewayNode, EventNode, GroupNode, StartEventNode
 
-_SIDESTEPS = 4
+_UNTANGLINGS = 3
 
 
 class Level:
@@ -54,13 +55,13 @@ class Level:
         columns.align([(a, b) for a, b in ends if a and b and a.cell.scope != b.cell.scope and _are_steps(a, b)])
         columns.settle()
         columns.shelve_loose_parts()
-        for sidesteps_left in range(_SIDESTEPS, -1, -1):
+        for rounds_left in range(_UNTANGLINGS, -1, -1):
             tracks = Tracks(order)
             for link in messages:
                 self._add_message(tracks, link)
             tracks.add_satellites({c: self._ties_of(c) for c in self.cells.values() if c.kind == "satellite"})
             stack(tracks.all, before)
-            if not sidesteps_left or not _sidestep(tracks, columns):
+            if not rounds_left or not untangle(tracks.all, columns):
                 break
         return tracks
 
@@ -173,24 +174,3 @@ def is_frame_round_others(scene: Scene, node_id: str) -> bool:
 
 def _are_steps(*spots: Spot) -> bool:
     return all(spot.cell.kind != "satellite" for spot in spots)
-
-
-def _sidestep(tracks: Tracks, columns: Columns) -> bool:
-    """Moves shapes to the right of a riser that would run through them. Says whether any moved."""
-    hits = []
-    for track, riser, other in passings(tracks.all):
-        struck = cell_at(other, riser.x)
-        if struck and riser.weight == other.weight == 1 and not struck.is_returning:
-            ends = [*track.cells, *(riser.other.cells if riser.other else ())]
-            if owners := [cell for cell in ends if not cell.is_returning]:
-                owner = min(owners, key=lambda cell: abs(cell.x - riser.x))
-                hits.append((riser.x, riser.x - owner.x, owner, struck))
-    moved = False
-    for _, offset, owner, struck in sorted(hits, key=lambda hit: hit[0]):
-        if abs(owner.x + offset - struck.x) < struck.reach + 6:
-            clearance = struck.reach + GAP / 2
-            ahead, behind = (owner, struck, offset + clearance), (struck, owner, clearance - offset)
-            first, second = (ahead, behind) if struck.x >= owner.x + offset else (behind, ahead)
-            moved |= columns.keep_apart(*first) or columns.keep_apart(*second)
-    columns.place_rework()
-    return moved

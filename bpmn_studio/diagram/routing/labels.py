@@ -5,7 +5,7 @@ from itertools import chain, count, pairwise
 
 from bpmn_studio.diagram import text
 from bpmn_studio.diagram.canvas import Canvas
-from bpmn_studio.diagram.geometry import Rect
+from bpmn_studio.diagram.geometry import Rect, spanning
 from bpmn_studio.diagram.routing.field import Field
 from bpmn_studio.diagram.scene import Scene
 from bpmn_studio.diagram.sizes import LABEL_GAP, has_outer_label
@@ -15,6 +15,7 @@ from bpmn_studio.process.positions import Point
 # The widths to wrap at, with what it costs to fall back on each.
 _WRAPS = ((90, 0), (60, 5), (150, 6))
 _ON_FLOW, _ON_BORDER, _OUTSIDE = 40, 25, 60
+_AMBIGUOUS = 8
 _TAKEN = 10_000
 
 Offer = tuple[float, Rect]
@@ -32,13 +33,15 @@ def place_labels(scene: Scene, canvas: Canvas, field: Field, keys: list[str]) ->
         if key in canvas.routes and (words := scene.links[key].label).strip():
             link = scene.links[key]
             owner = link.source if link.kind == "SequenceFlow" else ""
-            siblings = (canvas.routes.get(other.id) for other in scene.links_at[link.source] if other is not link)
-            is_alone = all(route[0] != canvas.routes[key][0] for route in siblings if route)
+            siblings = [
+                other.id for end in (link.source, link.target) for other in scene.links_at[end] if other != link
+            ]
+            shared = [spanning(stretch) for other in siblings for stretch in pairwise(canvas.routes.get(other, ()))]
             offers = (
                 (cost + extra, rect)
                 for limit, extra in _WRAPS
                 for cost, rect in _along(
-                    canvas.routes[key], *text.label_size(words, limit), link.kind == "MessageFlow", is_alone
+                    canvas.routes[key], *text.label_size(words, limit), link.kind == "MessageFlow", shared
                 )
             )
         elif key in canvas.rects and key in scene.nodes and has_outer_label(node := scene.nodes[key]):
@@ -117,24 +120,26 @@ def _beside(shape: Rect, width: float, height: float, lean: tuple[bool, bool], i
         yield 9, Rect.at(x, shape.cy - height - 3, width, height)
 
 
-def _along(points: list[Point], width: float, height: float, is_message: bool, is_alone: bool) -> Iterator[Offer]:
+def _along(points: list[Point], width: float, height: float, is_message: bool, shared: list[Rect]) -> Iterator[Offer]:
     """A condition is read where its branch parts from the others: over the first level stretch, if that is near."""
     offers: list[Offer] = []
     travelled = 0.0
     for (x1, y1), (x2, y2) in pairwise(points):
         is_level = abs(x2 - x1) >= abs(y2 - y1)
         span, size = (abs(x2 - x1), width) if is_level else (abs(y2 - y1), height)
-        nearest = size / 2 + 7
+        nearest = size / 2 + (7 if is_level else 16)
         distances = [
-            nearest + 16 * step for step in range(min(int((span - size - 12) // 16) + 1, 30 if is_message else 8))
+            nearest + 16 * step
+            for step in range(min(int((span - nearest - size / 2 - 5) // 16) + 1, 30 if is_message else 8))
         ]
         for distance in distances or [span / 2]:
             x, y = x1 + (x2 - x1) * distance / (span or 1), y1 + (y2 - y1) * distance / (span or 1)
             if is_message:
                 cost = abs(distance - span / 2) / 40
             else:
-                cost = min(travelled, 400) / 60 + (distance - nearest) / 30 + (0 if is_level else 3 if is_alone else 8)
-            cost = max(cost, 0) + max(size - span, 0) / 4
+                cost = min(travelled, 400) / 60 + (distance - nearest) / 30 + (0 if is_level else 3)
+            # Where two flows run together, nobody could tell whose label it is.
+            cost += max(size - span, 0) / 4 + _AMBIGUOUS * any(stretch.holds(x, y) for stretch in shared)
             dx, dy = (0, -height / 2 - 3) if is_level else (width / 2 + 3, 0)
             offers.append((cost, Rect.centred(round(x + dx), round(y + dy), width, height)))
             offers.append((cost + 2, Rect.centred(round(x - dx), round(y - dy), width, height)))
