@@ -64,8 +64,8 @@ class Search:
                 if cost < least and (cost := cost + self.toll(points, least - cost)) < least:
                     best, least = points, cost
         if free_starts and free_goals and least >= _OUT_OF_FRAME + (_effort(best) if best else 0):
-            found = self._through_maze(starts, goals, area.grown(150))
-            found = found or self._through_maze(starts, goals, area.grown(1500))
+            found = self._through_maze(starts, goals, area.grown(150), haste=1.5)
+            found = found or self._through_maze(starts, goals, area.grown(1500), haste=20)
             if found and (not best or self.toll(found) < self.toll(best)):
                 return found
         return best or self._any_way()
@@ -90,7 +90,7 @@ class Search:
                 found.update((stretch.level - 12, stretch.level + 12))
         return sorted(xs), sorted(ys)
 
-    def _through_maze(self, starts: list[Port], goals: list[Port], area: Rect) -> list[Point] | None:
+    def _through_maze(self, starts: list[Port], goals: list[Port], area: Rect, haste: float) -> list[Point] | None:
         """A* over the channels. A state is a junction and the direction in which it was reached."""
         xs, ys = self._channels(area)
         stubs = [port.ahead(_STUB - 6) for port in (*starts, *goals)]
@@ -106,7 +106,7 @@ class Search:
             x, y = xs[state[0]], ys[state[1]]
             remaining = max(left - x, 0, x - right) + max(top - y, 0, y - bottom)
             # Leaning on the estimate gives up the very best route for a much shorter search.
-            heappush(queue, (cost + 1.5 * remaining, cost, next(arrivals), state, origin))
+            heappush(queue, (cost + haste * remaining, cost, next(arrivals), state, origin))
 
         for port in starts:
             x, y = port.ahead(_STUB - 6)
