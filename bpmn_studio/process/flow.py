@@ -133,7 +133,8 @@ class Flow:
         return [*self.boundaries[node_id], *targets]
 
     def _aside_rank(self, split_id: str, first: str, open_nodes: set[str]) -> tuple[int, int]:
-        branch, todo = set(), [first]
+        branch: set[str] = set()
+        todo = [first]
         while todo and len(branch) <= _LONGEST_ASIDE:
             if (key := todo.pop()) in self.nodes and key not in branch and key not in open_nodes:
                 branch.add(key)

@@ -79,7 +79,7 @@ class _LanePlan:
             return
         order = [self.flow.nodes[key] for key in self.flow.order(scope_id)]
         own = {lane.id for lane in lanes}
-        free = []
+        free: list[BPMNNode] = []
         for node in order:
             if has_imported_lanes and node.origin == "imported":
                 self.lane_of[node.id] = node.lane_id
