@@ -17,14 +17,16 @@ from typing import Any
 
 from benchmarks.embedded_gold import MarkedAnalyst
 from benchmarks.embedded_replay import Chat
-from benchmarks.scorers.score_cases import judge
+from benchmarks.scorers.score_cases import judge, match_steps
 from benchmarks.scorers.score_long import corrections
+from benchmarks.scorers.token_game import Model
 from bpmn_studio.analyst.embedded.segments import sentence_ranges
 from bpmn_studio.formats.artifact_json import read_json
 from bpmn_studio.formats.bpmn.writer import write_bpmn
 from bpmn_studio.process.compiler import build
+from bpmn_studio.process.flow import Flow
 from bpmn_studio.process.fragments import Step
-from bpmn_studio.process.nodes import EndEventNode, StartEventNode
+from bpmn_studio.process.nodes import EndEventNode
 
 Case = dict[str, Any]
 DATA = Path(__file__).parent / "data"
@@ -44,14 +46,22 @@ def write_baseline(text: str, path: Path) -> None:
 
 
 def raised_a_doubt(case: Case, out: Path) -> bool:
-    """Whether the analyst marked a part as assumed, or itself asked about its reading. It may be another part."""
-    stored = out / f"{case['id']}.json"
+    """Whether the analyst itself asked about, or marked as assumed, a task that needs a correction or its neighbour."""
+    stored, drawn = (out / f"{case['id']}.{extension}" for extension in ("json", "bpmn"))
     if not stored.exists():
         return False
-    nodes = read_json(stored.read_bytes(), stored.name).nodes
+    flow, model = Flow(read_json(stored.read_bytes(), stored.name)), Model(drawn)
+    step_of, extra = match_steps(case, model)
+    needed = corrections(case, drawn)
+    wrong = {task for task, key in step_of.items() if key in (*needed["lane"], *needed["next"])}
+    wrong |= {
+        following for task, key in step_of.items() if key in needed["next"] for following in flow.successors(task)
+    }
+    wrong |= {task for task, label in model.tasks.items() if label in extra}
     events = map(json.loads, (out / f"{case['id']}.events.jsonl").read_text("utf-8").splitlines())
-    is_marked = any(n.origin == "assumed" and not isinstance(n, StartEventNode | EndEventNode) for n in nodes)
-    return is_marked or any(event["type"] == "question" and '"embedded.' in json.dumps(event) for event in events)
+    asked = {key for event in events if event.get("key", "").startswith("embedded.") for key in event["about"]}
+    marked = {n.id for n in flow.nodes.values() if n.origin == "assumed" and not isinstance(n, EndEventNode)}
+    return bool(wrong & (asked | marked))
 
 
 def summary(cases: list[Case], out: Path) -> str:
@@ -87,9 +97,8 @@ def score_chats(path: Path, out: Path) -> None:
         print(f"  gold tags {summary(cases, out / 'marked')}")
     for case in cases:
         if case["kind"] != "long" and (fault := judge(case, out / f"{case['id']}.bpmn")[0]):
-            print(
-                f"    {case['id']} ({case['kind']}, {'doubted' if raised_a_doubt(case, out) else 'silent'}): {fault[:110]}"
-            )
+            manner = "doubted" if raised_a_doubt(case, out) else "silent"
+            print(f"    {case['id']} ({case['kind']}, {manner}): {fault[:110]}")
 
 
 def _marked_chats(cases: list[Case]) -> dict[str, list[str]]:

@@ -54,9 +54,8 @@ def turns(rounds: int = 8) -> None:
             times.append(timed(partial(studio.say, interview, message)))
             studio.act(interview, actions.Undo())
     for name, column in zip(("clock", "CPU"), zip(*times, strict=True), strict=True):
-        print(
-            f"turn, {name}: median {statistics.median(column):.0f} ms, 95th {statistics.quantiles(column, n=20)[-1]:.0f} ms"
-        )
+        cuts = statistics.quantiles(column, n=20)
+        print(f"turn, {name}: median {cuts[9]:.0f} ms, 95th percentile {cuts[-1]:.0f} ms")
 
 
 def growth(sizes: tuple[int, int] = (15, 150)) -> None:

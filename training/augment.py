@@ -7,10 +7,10 @@ from random import Random
 from bpmn_studio.base.text import fold
 from training.words import Phrase, Word
 
-_SWAPPED_CORES = ("step", "par", "fork", "first")
+_SWAPPED_CORES = ("step", "par", "fork", "first", "or")
 _SHORTHAND = {"que": "q", "porque": "xq", "para": "pa", "también": "tb", "por": "x", "and": "&", "with": "w/"}
-_SWAP_ODDS = {"doer": 0.25, "object": 0.15, "action": 0.2, "value": 0.15}
-_CORE_ODDS = 0.15
+_SWAP_ODDS = {"doer": 0.22, "object": 0.1, "action": 0.1, "value": 0.12}
+_CORE_ODDS = 0.12
 
 
 @dataclass(frozen=True)

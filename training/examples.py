@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from bpmn_studio.analyst.embedded.pieces import Window, cut, question_pieces
 from bpmn_studio.analyst.embedded.tags import ANSWER_CODES, CODES, QUESTION_KINDS, SPAN_TAGS, TRAITS
 from training.augment import Recombiner, Typist
+from training.connectives import Linker
 from training.markup import Conversation
 from training.pet import PET_TAGS, PetSentence
 from training.words import Phrase, Word, phrases_of, spelt
@@ -42,13 +43,17 @@ class Examples:
     def __init__(self, tokenizer: Tokenizer, conversations: list[Conversation]) -> None:
         self._tokenizer = tokenizer
         self._talks = [
-            (talk.language, [(message.asked, [phrases_of(s) for s in message.sentences]) for message in talk.messages])
+            (
+                talk.language,
+                talk.trade,
+                [(message.asked, [phrases_of(s) for s in message.sentences]) for message in talk.messages],
+            )
             for talk in conversations
         ]
         self._recombiner = Recombiner(
             [
                 (language, phrase)
-                for language, messages in self._talks
+                for language, _, messages in self._talks
                 for _, sentences in messages
                 for sentence in sentences
                 for phrase in sentence
@@ -56,14 +61,15 @@ class Examples:
         )
 
     def draw(self, random: Random) -> Iterator[Example]:
-        for language, messages in self._talks:
-            typist = Typist.draw(random)
+        for language, trade, messages in self._talks:
+            typist, linker = Typist.draw(random), Linker(language, trade, random)
             example, room = Example(), random.randint(90, 170)
             for index, (asked, sentences) in enumerate(_with_else_questions(messages, random)):
                 kind = asked or _stray_question(index, sentences, random)
                 question = question_pieces(self._tokenizer, kind)
                 for number, sentence in enumerate(_run_on(sentences, random)):
-                    phrases = [typist.type(self._recombiner.vary(language, p, random), random) for p in sentence]
+                    varied = linker.reword([self._recombiner.vary(language, phrase, random) for phrase in sentence])
+                    phrases = [typist.type(phrase, random) for phrase in varied]
                     pieces = cut(self._tokenizer, *spelt([word for phrase in phrases for word in phrase.words]))
                     if example.places and len(example.window.ids) + len(pieces.ids) > room:
                         yield example

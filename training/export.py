@@ -63,7 +63,7 @@ def export(network: Network, tokenizer: Tokenizer, folder: Path) -> None:
         quantize_dynamic(
             exact,
             folder / "tagger.onnx",
-            op_types_to_quantize=["MatMul", "Gather", "Gemm"],
+            op_types_to_quantize=["MatMul", "Gather", "Gemm", "LSTM"],
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,

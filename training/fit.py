@@ -10,13 +10,14 @@ from torch.nn import functional
 
 from bpmn_studio.analyst.embedded.decoder import HEAD_COLUMNS
 from bpmn_studio.analyst.embedded.pieces import PAD
-from training.examples import TARGETS, Example
+from training.examples import IGNORED, TARGETS, Example
 from training.network import Network
 
 BATCH_PIECES = 440
 _WARM_UP = 0.05
 _LAYER_DECAY = 0.9
-_LOSS_WEIGHTS = {"tag": 1.0, "trait": 0.15, "opens": 1.0, "code": 1.0, "closes": 1.0, "answers": 0.5, "pet": 0.7}
+_CLAUSE_WEIGHT = 4.0
+_LOSS_WEIGHTS = {"tag": 1.0, "trait": 0.15, "opens": 1.0, "code": 0.6, "closes": 0.5, "answers": 0.5, "pet": 0.7}
 
 
 def batches(examples: Iterable[Example], random: Random, size: int = BATCH_PIECES) -> list[list[Example]]:
@@ -35,7 +36,7 @@ def word_states(network: Network, batch: list[Example]) -> Tensor:
     ids = torch.tensor([e.window.ids + [PAD] * (longest - len(e.window.ids)) for e in batch])
     turns = torch.tensor([e.window.turns + [0] * (longest - len(e.window.ids)) for e in batch])
     places = [row * longest + place for row, example in enumerate(batch) for place in example.places]
-    return network.states(ids, turns)[-1].flatten(0, 1)[places]
+    return network.read(network.states(ids, turns)).flatten(0, 1)[places]
 
 
 def _loss(network: Network, batch: list[Example]) -> Tensor:
@@ -48,7 +49,23 @@ def _loss(network: Network, batch: list[Example]) -> Tensor:
         head = network.pet_head(states) if name == "pet" else scores[:, HEAD_COLUMNS[name]]
         losses = functional.cross_entropy(head, labels[:, column], reduction="none", label_smoothing=0.02)
         total = total + _LOSS_WEIGHTS[name] * (losses * weights if name in ("code", "closes") else losses).sum()
-    return total / len(labels)
+    return (total + _CLAUSE_WEIGHT * _clause_loss(scores, labels)) / len(labels)
+
+
+def _clause_loss(scores: Tensor, labels: Tensor) -> Tensor:
+    """The loss of whole clauses, whose words are pooled as the decoder pools them."""
+    opens = labels[:, TARGETS.index("opens")]
+    ours = opens != IGNORED
+    total = torch.zeros(())
+    for name in ("code", "closes") if ours.any() else ():
+        own, cues = scores[ours, HEAD_COLUMNS[name]], scores[ours, HEAD_COLUMNS[f"{name}_cue"]]
+        clause = (opens[ours].cumsum(0) - 1)[:, None].expand_as(own)
+        empty = own.new_zeros(int(opens[ours].sum()), own.shape[1])
+        pooled = empty.scatter_reduce(0, clause, own, "mean", include_self=False)
+        pooled = pooled + empty.scatter_reduce(0, clause, cues, "amax", include_self=False)
+        wanted = labels[opens == 1, TARGETS.index(name)]
+        total = total + functional.cross_entropy(pooled, wanted, reduction="sum", label_smoothing=0.02)
+    return total
 
 
 def fit(
@@ -68,7 +85,8 @@ def fit(
         {"params": list(layer.parameters()), "peak": rate * _LAYER_DECAY**depth}
         for depth, layer in enumerate(reversed(network.layers))
     ]
-    groups.append({"params": [*network.heads.parameters(), *network.pet_head.parameters()], "peak": rate * 10})
+    fresh = (network.reader, network.heads, network.pet_head)
+    groups.append({"params": [weight for part in fresh for weight in part.parameters()], "peak": rate * 7})
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     for epoch in range(epochs):
         network.train()

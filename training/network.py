@@ -12,12 +12,16 @@ from training.pet import PET_TAGS
 BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WIDTH = 384
 ATTENTION_HEADS = 12
-MEANING_LAYERS = (0, 3, 6, 9)
+# The top layers serve whole-sentence meaning: a linear probe reads words better from the eighth than from the last.
+LAYERS = 8
+READER_WIDTH = 160
+STATE_WIDTH = WIDTH + 2 * READER_WIDTH
+MEANING_LAYERS = (0, 2, 4, 6)
 MEANING_WIDTH = 160
 
 
 class Network(nn.Module):
-    def __init__(self, kept_pieces: list[int]) -> None:
+    def __init__(self, kept_pieces: list[int], layers: int = LAYERS) -> None:
         super().__init__()
         base = AutoModel.from_pretrained(BASE_MODEL)
         embeddings = base.embeddings
@@ -25,9 +29,10 @@ class Network(nn.Module):
         places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
         self.places = nn.Embedding.from_pretrained(places.detach())
         self.norm = embeddings.LayerNorm.requires_grad_(False)
-        self.layers = base.encoder.layer
-        self.heads = nn.Linear(WIDTH, sum(HEADS.values()))
-        self.pet_head = nn.Linear(WIDTH, len(PET_TAGS))
+        self.layers = base.encoder.layer[:layers]
+        self.reader = nn.LSTM(2 * WIDTH, READER_WIDTH, batch_first=True, bidirectional=True)
+        self.heads = nn.Linear(STATE_WIDTH, sum(HEADS.values()))
+        self.pet_head = nn.Linear(STATE_WIDTH, len(PET_TAGS))
         self.to_meaning = nn.Linear(WIDTH * len(MEANING_LAYERS), MEANING_WIDTH).requires_grad_(False)
 
     def states(self, ids: Tensor, turns: Tensor) -> list[Tensor]:
@@ -56,9 +61,14 @@ class Network(nn.Module):
         # On a CPU this is several times as fast as torch's own dropout.
         return state * ((torch.rand_like(state) > 0.1) / 0.9) if self.training else state
 
+    def read(self, states: list[Tensor]) -> Tensor:
+        """A recurrent layer carries a clause's linking words along it, which attention is slow to learn."""
+        carried, _ = self.reader(self._drop(torch.cat([states[0], states[-1]], dim=-1)))
+        return torch.cat([states[-1], 2 * carried], dim=-1)
+
     def pooled(self, states: list[Tensor]) -> Tensor:
         return torch.cat([states[layer][:, 2:].mean(dim=1) for layer in MEANING_LAYERS], dim=-1)
 
     def forward(self, ids: Tensor, turns: Tensor) -> tuple[Tensor, Tensor]:
         states = self.states(ids, turns)
-        return self.heads(states[-1]), self.to_meaning(self.pooled(states))
+        return self.heads(self.read(states)), self.to_meaning(self.pooled(states))

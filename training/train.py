@@ -66,7 +66,7 @@ def main() -> None:
             torch.save(saved, arguments.checkpoint)
 
     fit(network, draw, arguments.epochs, arguments.rate, seed=arguments.seed, after_epoch=save)
-    fit_meaning(network, Network(kept).eval(), tokenizer, taught)
+    fit_meaning(network, Network(kept, layers=12).eval(), tokenizer, taught)
     export(network, tokenizer, arguments.out)
     print(f"temperature={calibrate(arguments.out, held_out)}")
     print(tagging_report(Tagger(arguments.out), held_out))

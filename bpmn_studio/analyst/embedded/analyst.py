@@ -13,6 +13,8 @@ from bpmn_studio.base.text import storable
 if TYPE_CHECKING:
     from bpmn_studio.analyst.embedded.tagger import Tagger
 
+# A longer message reads the same whatever was asked: people go on talking past a question.
+_SHORT_ANSWER_WORDS = 6
 _LOADING = threading.Lock()
 _LOADED: dict[Path | None, "Tagger"] = {}
 
@@ -49,4 +51,6 @@ class EmbeddedAnalyst:
         if earlier[-1:] == [text]:
             earlier.pop()
         asked = "" if request.is_document else kind_of(request.question)
+        if asked != "else" and len(text.split()) > _SHORT_ANSWER_WORDS:
+            asked = ""
         return interpret(request, tagger.tag(text, earlier, asked, request.should_stop), tagger.likeness, language)

@@ -3,28 +3,27 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import choices, corrections, doubts, loops, order, parallel, steps
+from bpmn_studio.analyst.embedded import choices, closing, corrections, doubts, loops, notes, order, parallel, steps
+from bpmn_studio.analyst.embedded.anchors import anchors_first
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.mentions import SURE
 from bpmn_studio.analyst.embedded.story import Story
-from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, CORRECTION_CODES, ORDER_CODES, Clause, Sentence
-from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, words_of
-from bpmn_studio.process.edits import AttachNote, Describe
-from bpmn_studio.process.nodes import Note, NoteKind
+from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause, Sentence
+from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, word_set, words_of
+from bpmn_studio.process.edits import Describe
 
-_TELLING = (*ORDER_CODES, *BRANCH_CODES)
-_MAIN = ("step", "par", "fork", "if", "or", "each", "first")
 _NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
-_ANCHORS = ("after", "before")
+_SEQUENCE_WORDS = word_set("then next after that luego despues entonces")
 _CLOSING_ODDS = {"choice": 0.4, "handler": 0.4, "normal": 0.4, "parallel": 0.3}
 _LEAST_OFFERED = 0.15
 
 
 def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
     story.message = [clause for sentence in sentences for clause in sentence.clauses if clause.code not in ("x", "hi")]
+    story.opens_with_aside = any(clause.code == "x" for sentence in sentences[:1] for clause in sentence.clauses[:1])
     for sentence in sentences:
         story.quote = sentence.text
-        story.ahead, story.behind, story.sentence_steps = _anchors_first(sentence.clauses), [], []
+        story.ahead, story.behind, story.sentence_steps = anchors_first(sentence.clauses), [], []
         story.is_anchored = story.has_closed = False
         while story.ahead:
             clause = story.ahead.pop(0)
@@ -32,58 +31,26 @@ def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
             is_alone = clause.code == "step" and not story.pending.openings
             story.quote = clause.text.strip(" ,;:") if is_alone and clause.one("doer") else sentence.text
             _read(story, clause)
-            if clause.code in _TELLING:
+            if clause.code in TELLING_CODES:
                 story.behind.append(clause)
         _end_sentence(story)
     _end_message(story)
 
 
-def _anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
-    """ "Files it after stamping it" is read as "after stamping it, files it"."""
-    ordered: list[Clause] = []
-    for index, clause in enumerate(clauses):
-        main = next((i for i in reversed(range(len(ordered))) if ordered[i].code not in _ANCHORS), None)
-        if clause.code in _ANCHORS and main is not None and _trails(ordered[main], clause, clauses[index + 1 :]):
-            closes = max(clause.closes, ordered[main].closes)
-            odds = max(clause.closing_odds, ordered[main].closing_odds)
-            has_anchor = main > 0 and ordered[main - 1].code in _ANCHORS
-            if ordered[main].code in ("if", "or", "each"):
-                opener = replace(ordered[main], spans=tuple(ordered[main].all("value")))
-                ordered[main : main + 1] = [opener, replace(ordered[main], code="step", odds={})]
-                main, has_anchor = main + 1, True
-            ordered[main] = replace(ordered[main], closes=0, closing_odds=0.0)
-            ordered.insert(
-                main, replace(clause, closes=0 if has_anchor else closes, closing_odds=0.0 if has_anchor else odds)
-            )
-        else:
-            ordered.append(clause)
-    return ordered
-
-
-def _trails(main: Clause, anchor: Clause, rest: Sequence[Clause]) -> bool:
-    if main.code not in _MAIN or not main.one("action"):
-        return False
-    following = next(
-        (clause for clause in rest if clause.code in (*_TELLING, *CORRECTION_CODES) and clause.code not in _ANCHORS),
-        None,
-    )
-    if following is None:
-        return True
-    if words_of(anchor.text)[:1] and words_of(anchor.text)[0] in CONJUNCTIONS:
-        return False
-    goes_on = bool(CONJUNCTIONS.intersection(words_of(following.text)[:1])) or following.code in ("or", "end")
-    return goes_on or (main.text[-1] not in ",;:" and anchor.text[-1] in ",;.")
-
-
 def _read(story: Story, clause: Clause) -> None:
-    story.pending.is_doubted = clause.code in _TELLING and _confidence(clause) < doubts.DOUBTFUL - 0.15
+    story.pending.is_doubted = clause.code in TELLING_CODES and _confidence(clause) < doubts.DOUBTFUL - 0.15
     is_moving_on = clause.closes or not CONJUNCTIONS.issuperset(steps.lead_in(clause)[:2])
-    if story.pending.is_out_of_order and story.memory.tip in story.sentence_steps and clause.code == "step" and is_moving_on:
+    if (
+        story.pending.is_out_of_order
+        and story.memory.tip in story.sentence_steps
+        and clause.code == "step"
+        and is_moving_on
+    ):
         story.resume()
-    way = choices.closable(story) if clause.code in _TELLING else None
+    way = closing.closable(story) if clause.code in TELLING_CODES else None
     closes = _closes(story, clause)
     for _ in range(closes):
-        choices.close(story)
+        closing.close(story)
     count = len(story.new_steps)
     if handler := _HANDLERS.get(clause.code):
         handler(story, clause)
@@ -108,12 +75,12 @@ def _confidence(clause: Clause) -> float:
 
 def _closes(story: Story, clause: Clause) -> int:
     """How many branchings to leave. The tagger sees only nearby words, so the state of the story has a say."""
-    if clause.code in ("or", "par", "both", "goto", "until", "ref") or story.pending.openings and not clause.closes:
+    if clause.code in ("or", "par", "both", "goto", "until", "ref") or (story.pending.openings and not clause.closes):
         return 0
     if story.has_closed and not story.sentence_steps:
         return 0
-    way = choices.closable(story)
-    if clause.closes or clause.code not in _TELLING:
+    way = closing.closable(story)
+    if clause.closes or clause.code not in TELLING_CODES:
         is_just_opened = (
             story.behind
             and story.behind[-1].code in ("if", "or", "late", "fail", "each")
@@ -135,10 +102,10 @@ def _end_sentence(story: Story) -> None:
     pending = story.pending
     order.tell_held(story)
     loops.settle_rework(story)
-    choices.settle_inclusive(story)
+    closing.settle_inclusive(story)
     if pending.is_parallel and story.behind and story.behind[-1].code == "par" and len(story.sentence_steps) > 1:
         pending.is_parallel = False
-        if (way := choices.closable(story)) is None or way.kind != "parallel":
+        if (way := closing.closable(story)) is None or way.kind != "parallel":
             story.memory.fork_start = None
             parallel.make_parallel(story, story.sentence_steps[-2:])
     if pending.resumes_with_sentence and story.sentence_steps:
@@ -162,8 +129,27 @@ def _end_message(story: Story) -> None:
 
 def _step(story: Story, clause: Clause) -> None:
     """A known step, told again inside a branch that began after it, closes a loop."""
+    if steps.only_says_who(story, clause):
+        corrections.reassign(story, replace(clause, spans=tuple(clause.all("doer"))))
+        return
+    if (
+        clause.odds.get("or", 0) > 0.3
+        and not story.pending.openings
+        and story.sentence_steps
+        and closing.awaits_other_way(story)
+    ):
+        choices.add_way(story, clause)
+        return
+    first = story.memory.fork_start
+    if (
+        first
+        and clause.odds.get("par", 0) > _LEAST_OFFERED
+        and story.doer_of(clause) not in (None, story.role_of(first))
+    ):
+        _par(story, clause)
+        return
     known = steps.same_step(story, clause) if clause.one("action") else None
-    way = choices.closable(story)
+    way = closing.closable(story)
     if known and story.pending.has_looped and story.behind:
         return
     is_in_branch = story.pending.openings or (
@@ -171,7 +157,7 @@ def _step(story: Story, clause: Clause) -> None:
     )
     if known and is_in_branch and story.branches.leads_to(known, story.memory.tip):
         says_again = clause.odds.get("goto", 0) + clause.odds.get("ref", 0) > 0.05 or any(
-            c.code == "until" for c in story.ahead
+            c.code in ("until", "goto") for c in story.ahead
         )
         if says_again and story.doer_of(clause) in (None, story.role_of(known)):
             loops.jump(story, known)
@@ -199,13 +185,27 @@ def _fork(story: Story, clause: Clause) -> None:
     if is_second or (not clause.one("action") and not story.ahead and len(story.sentence_steps) > 1):
         _par(story, clause)
         return
-    story.memory.is_fork_next = True
+    story.memory.is_fork_next = _has_linking_words(clause)
     steps.tell(story, clause)
 
 
 def _par(story: Story, clause: Clause) -> None:
+    if clause.odds.get("or", 0) > _LEAST_OFFERED and closing.awaits_other_way(story):
+        choices.add_way(story, clause)
+        return
+    if not _has_linking_words(clause) and not parallel.is_expected(story):
+        steps.tell(story, clause)
+        return
     story.pending.is_parallel = not story.memory.is_fork_next
     steps.tell(story, clause)
+
+
+def _has_linking_words(clause: Clause) -> bool:
+    """A bare "and B does it" begins a parallel branch only where such work has been announced."""
+    unmarked = clause.text
+    for span in clause.spans:
+        unmarked = unmarked.replace(span.text, " ", 1)
+    return any(len(word) > 3 and word not in _SEQUENCE_WORDS for word in words_of(unmarked)) or "vez" in unmarked
 
 
 def _each(story: Story, clause: Clause) -> None:
@@ -219,31 +219,10 @@ def _depends(story: Story, clause: Clause) -> None:
 
 
 def _topic(story: Story, clause: Clause) -> None:
-    if (name := tidy(without_determiners(clause.words("value")), 10)) and not (
+    if (name := tidy(without_determiners(clause.words("value").removeprefix("de ")), 10)) and not (
         story.request.is_document and story.artifact.process_name and story.branches.steps
     ):
         story.apply(Describe(name=name))
-
-
-def _note(story: Story, clause: Clause) -> None:
-    kinds: dict[str, NoteKind] = {"pain": "problem", "wish": "idea", "fact": "volume"}
-    kind = (
-        "duration"
-        if clause.code == "fact" and loops.duration(clause.text) and not is_rate(clause.text)
-        else kinds[clause.code]
-    )
-    if step := story.step_spoken_of(clause.text):
-        story.apply(AttachNote(target=step, note=Note(text=clause.text.strip(" ,;:"), kind=kind)))
-
-
-def is_rate(text: str) -> bool:
-    words = words_of(text)
-    return any(
-        a in ("per", "al", "por", "cada", "a", "every")
-        and b in ("day", "week", "month", "year", "dia", "mes", "ano", "semana", "la")
-        and index > 1
-        for index, (a, b) in enumerate(zip(words, words[1:], strict=False))
-    ) and not {"takes", "tarda"} & set(words)
 
 
 def _aside(story: Story, clause: Clause) -> None:
@@ -267,7 +246,7 @@ _HANDLERS: dict[str, Callable[[Story, Clause], None]] = {
     "last": order.last,
     "start": order.start,
     "while": order.beside,
-    "end": choices.end,
+    "end": closing.end,
     "if": choices.begin,
     "or": choices.add_way,
     "both": choices.allow_several,
@@ -292,6 +271,6 @@ _HANDLERS: dict[str, Callable[[Story, Clause], None]] = {
     "me": corrections.introduce,
     "outside": corrections.make_outsider,
     "topic": _topic,
-    **dict.fromkeys(("pain", "wish", "fact"), _note),
+    **dict.fromkeys(("pain", "wish", "fact"), notes.keep_note),
     "x": _aside,
 }

@@ -1,8 +1,10 @@
-"""Choices: opening them, adding ways, closing them, and ending a path."""
+"""Choices: opening them, and adding ways to them."""
 
-from bpmn_studio.analyst.embedded import parallel, steps
+import re
+
+from bpmn_studio.analyst.embedded import closing, steps
 from bpmn_studio.analyst.embedded.branches import Way
-from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, question_from, tidy
+from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, question_from
 from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import (
@@ -17,16 +19,19 @@ from bpmn_studio.analyst.embedded.wording import (
 )
 from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
-from bpmn_studio.process.edits import AddBranch, Edit, Insert, Move, Redirect, Remove, Rename, Retype
-from bpmn_studio.process.fragments import Branch, Choice, End, Step
-from bpmn_studio.process.nodes import ActivityNode, EventBasedGatewayNode, GatewayNode
+from bpmn_studio.process.edits import AddBranch, Edit, Insert, Move, Remove, Rename, Retype
+from bpmn_studio.process.fragments import Branch, Choice, Step
+from bpmn_studio.process.nodes import EventBasedGatewayNode
 
 _FAR_BEHIND = 4
+_FEW = 2
 
 
 def condition_of(story: Story, clause: Clause) -> str:
     """In "either funds it or shelves it", each action is its own condition."""
-    if (said := clause.words("value")) or not clause.one("action"):
+    if (said := clause.words("value")) and is_pronoun(said):
+        return clause.text[clause.text.index(said) :]
+    if said or not clause.one("action"):
         return said
     has_sibling = clause.code == "or" or any(c.code == "or" and not c.one("value") for c in story.ahead[:2])
     is_bare = clause.code == "if" or story.memory.conditions.get(story.memory.last_choice or "") == ""
@@ -37,16 +42,25 @@ def begin(story: Story, clause: Clause) -> None:
     condition = condition_of(story, clause)
     if not condition and not clause.one("action") and (not story.ahead or story.ahead[0].code in ("if", "or", "both")):
         return
-    if _is_really_another_way(story, clause, condition):
+    if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     else:
         _open(story, clause, condition)
-        steps.tell(story, clause)
+        if not _is_part_of_condition(story, clause):
+            steps.tell(story, clause)
+
+
+def _is_part_of_condition(story: Story, clause: Clause) -> bool:
+    """In "if the check shows a fault", the check is a known step and no new one."""
+    action, value = clause.one("action"), clause.one("value")
+    if not action or not value or not story.ahead or story.ahead[0].code != "step":
+        return False
+    return action.start < value.start and not clause.one("doer") and bool(steps.same_step(story, clause))
 
 
 def _open(story: Story, clause: Clause, condition: str) -> None:
     memory, language = story.memory, story.language
-    _return_to_checked_step(story, condition)
+    _return_to_checked_step(story, clause.text if condition and not clause.one("doer") else condition)
     decision = decision_for(condition, language)
     label, answer, otherwise = decision.question, decision.answer, decision.otherwise
     if condition and (memory.depends_on or not clause.one("value")):
@@ -66,7 +80,8 @@ def _return_to_checked_step(story: Story, condition: str) -> None:
         return
     words = key_words(condition, story.language)
     last = story.branches.step_before(story.memory.tip)
-    is_afterthought = any(clause.code == "or" and clause is story.message[-1] for clause in story.message)
+    rest_is_unchanged = story.message[-1].code == "or" and not story.message[-1].spans
+    is_afterthought = story.opens_with_aside and (rest_is_unchanged or any(c.code == "end" for c in story.ahead))
     is_sent_back = any(clause.code == "goto" for clause in story.ahead)
 
     def fit(step: str) -> float:
@@ -77,8 +92,8 @@ def _return_to_checked_step(story: Story, condition: str) -> None:
             verb += 0.7 * overlap(key_words(story.role_of(step) or "", story.language), words)
         if not is_afterthought:
             return max(verb, overlap(key_words(label, story.language)[1:], words) * (step == last))
-        checks = story.finder.likeness(label.split(" ")[0], say("embedded.checking", story.language))
-        return verb + 0.5 * overlap(words, key_words(label, story.language)) + checks
+        checks = rest_is_unchanged * story.finder.likeness(own, say("embedded.checking", story.language))
+        return verb + 0.7 * overlap(key_words(label, story.language)[1:], words) + checks
 
     earlier = [step for step in story.branches.steps if story.branches.leads_to(step, story.memory.tip)]
     best = max(reversed(earlier), key=fit, default=None)
@@ -88,14 +103,19 @@ def _return_to_checked_step(story: Story, condition: str) -> None:
 
 
 def _is_really_another_way(story: Story, clause: Clause, condition: str) -> bool:
-    if story.pending.openings or story.is_anchored or story.memory.depends_on or not (splits := _open_splits(story)):
+    if (
+        story.pending.openings
+        or story.is_anchored
+        or story.memory.depends_on
+        or not (splits := closing.open_splits(story))
+    ):
         return False
     odds = clause.odds.get("or", 0)
     is_inside = any(way.split == splits[0] for way in story.branches.around(story.memory.tip))
-    if is_inside and _is_inclusive(story, splits[0]):
+    if is_inside and closing.is_inclusive(story, splits[0]):
         return True
     for split in splits[:2]:
-        if _free_way(story, split) or _is_handled(story, split):
+        if closing.free_way(story, split) or closing.is_handled(story, split):
             first = story.memory.conditions.get(split, "")
             is_opposite = _likeness(story, condition, first) >= 0.5 and is_negated(condition) != is_negated(first)
             is_waiting = split == splits[0] and story.memory.vacant == story.memory.tip and not story.has_closed
@@ -104,9 +124,43 @@ def _is_really_another_way(story: Story, clause: Clause, condition: str) -> bool
     return False
 
 
+def _is_another_range(story: Story, condition: str) -> bool:
+    """ "Under 20%" and "over 75%" of the same thing are ways of one choice."""
+    split = story.memory.last_choice or ""
+    first = story.memory.conditions.get(split, "")
+    if story.pending.openings or story.is_anchored or not (re.search(r"\d", first) and re.search(r"\d", condition)):
+        return False
+    shared = {word for word in key_words(first, story.language) if len(word) > 5} & {
+        *key_words(condition, story.language)
+    }
+    return bool(shared) and story.branches.has(split) and len(_told_since(story, split)) <= _FEW
+
+
+def _told_since(story: Story, split: str) -> list[str]:
+    """The steps between a choice's join and the place at which the story stands."""
+    branches, ways = story.branches, story.branches.ways(split)
+    join = branches.join_after(ways[0]) if ways else None
+    return [s for s in branches.steps if join and branches.leads_to(join, s) and branches.leads_to(s, story.memory.tip)]
+
+
+def _reopen(story: Story) -> None:
+    """An "otherwise" shows that the steps since a lone "if" were still part of its branch."""
+    split, branches = story.memory.last_choice, story.branches
+    if not split or not closing.free_way(story, split) or closing.awaits_other_way(story):
+        return
+    since = _told_since(story, split)
+    is_plain = all(branches.around(step) == branches.around(split) for step in since)
+    if 0 < len(since) <= _FEW and is_plain and set(since) <= set(story.new_steps):
+        first = branches.ways(split)[0].id
+        if story.apply(*(Move(target=step, branch_end=first) for step in since)) is not None:
+            story.memory.tip = since[-1]
+
+
 def add_way(story: Story, clause: Clause) -> None:
     condition = condition_of(story, clause)
     openings = story.pending.openings
+    if not openings:
+        _reopen(story)
     if openings:
         opening = openings[-1]
         label = condition_label(condition) or opening.otherwise
@@ -119,7 +173,7 @@ def add_way(story: Story, clause: Clause) -> None:
         _enter_way(story, split, condition)
     elif (first := _unmarked_first_way(story, clause, condition)) is not None:
         _make_alternative(story, first, condition or steps.label_of(story, clause))
-    elif condition and (clause.one("action") or story.ahead):
+    elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5:
         _open(story, clause, condition)
     story.pending.has_looped = False
     steps.tell(story, clause)
@@ -149,25 +203,16 @@ def _make_alternative(story: Story, first: Clause, condition: str) -> None:
         story.memory.tip = story.branches.ways(split)[-1].id
 
 
-def _open_splits(story: Story) -> list[str]:
-    """The choices that a further way may belong to, innermost first."""
-    around = [way.split for way in reversed(story.branches.around(story.memory.tip)) if way.kind != "parallel"]
-    last = story.memory.last_choice
-    if last and last not in around and any(way.split == last for way in story.branches.around(story.last_step)):
-        return [last, *around]
-    return around
-
-
 def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
     branches, best, best_score = story.branches, None, -0.75
-    for depth, split in enumerate(_open_splits(story)):
+    for depth, split in enumerate(closing.open_splits(story)):
         told = [story.memory.conditions.get(split, ""), *(_condition_on(story, way) for way in branches.ways(split))]
         score = 1.2 * max(_likeness(story, condition, other) for other in told) - 0.3 * depth
         inside = [step for way in branches.ways(split) for step in branches.steps_in(way)]
         is_fresh = bool(set(inside) & set(story.sentence_steps))
-        if _free_way(story, split) or (_is_handled(story, split) and split == story.memory.last_choice):
+        if closing.free_way(story, split) or (closing.is_handled(story, split) and split == story.memory.last_choice):
             score += 1
-        elif _is_handled(story, split):
+        elif closing.is_handled(story, split):
             score -= 1
         else:
             way = next((way for way in branches.around(story.memory.tip) if way.split == split), None)
@@ -175,7 +220,7 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
                 bool(way) and len(branches.steps_in(way)) > _FAR_BEHIND if way else 0
             )
             score -= 0.5 * (not condition)
-        score -= 1.4 * clause.closing_odds * (depth == 0) if len(_open_splits(story)) > 1 else 0
+        score -= 1.4 * clause.closing_odds * (depth == 0) if len(closing.open_splits(story)) > 1 else 0
         if score > best_score:
             best, best_score = split, score
     return best
@@ -191,29 +236,11 @@ def _condition_on(story: Story, way: Way) -> str:
     return (edge.condition or "") if edge else ""
 
 
-def _free_way(story: Story, split: str) -> Way | None:
-    """The way out that nobody has told yet."""
-    ways = story.branches.ways(split) if story.branches.has(split) else []
-    return next((w for w in ways if story.branches.is_unstated(w) or w.id == story.memory.vacant), None)
-
-
-def _is_handled(story: Story, split: str) -> bool:
-    return isinstance(story.node(split), ActivityNode | EventBasedGatewayNode)
-
-
-def _is_inclusive(story: Story, split: str) -> bool:
-    node = story.node(split)
-    is_drawn_so = isinstance(node, GatewayNode) and node.gateway_type == "Inclusive"
-    return is_drawn_so or (
-        story.memory.is_inclusive_next and split == story.memory.last_choice and bool(story.new_steps)
-    )
-
-
 def _enter_way(story: Story, split: str, condition: str) -> None:
     memory, branches = story.memory, story.branches
     ways = branches.ways(split)
     memory.last_choice = split
-    if _is_handled(story, split):
+    if closing.is_handled(story, split):
         is_race = isinstance(story.node(split), EventBasedGatewayNode)
         memory.tip = branches.flow.outs[split][0].target_id if is_race else split
         memory.last_choice = None
@@ -230,7 +257,7 @@ def _enter_way(story: Story, split: str, condition: str) -> None:
     ]
     first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
     story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
-    free = _free_way(story, split)
+    free = closing.free_way(story, split)
     label, renames = _labels(story, split, condition, free)
     if free:
         story.apply(*renames, Rename(target=free.id, label=label))
@@ -271,95 +298,12 @@ def _labels(story: Story, split: str, condition: str, free: Way | None) -> tuple
 
 
 def allow_several(story: Story, clause: Clause) -> None:
+    way = closing.closable(story)
+    if way and way.kind == "parallel" and story.sentence_steps and clause.confidence > 0.8:
+        firsts = {other.id: story.branches.steps_in(other)[0] for other in story.branches.ways(way.split)}
+        names = [Rename(target=flow, label=story.node(step).label) for flow, step in firsts.items()]
+        story.apply(Retype(target=way.split, kind="inclusive", with_partner=True), *names)
+        return
     story.memory.is_inclusive_next = True
-    if clause.one("action") and story.memory.last_choice not in _open_splits(story)[:1]:
+    if clause.one("action") and story.memory.last_choice not in closing.open_splits(story)[:1]:
         begin(story, clause)
-
-
-def settle_inclusive(story: Story) -> None:
-    """ "Or both" may come before or after the ways that it speaks of."""
-    memory, split = story.memory, story.memory.last_choice
-    if not memory.is_inclusive_next or not split or split not in _open_splits(story) or _free_way(story, split):
-        return
-    ways = story.branches.ways(split)
-    if all(story.branches.join_after(way) for way in ways) and not _is_handled(story, split):
-        label = say("embedded.which_apply", story.language)
-        story.apply(Retype(target=split, kind="inclusive", with_partner=True), Rename(target=split, label=label))
-        memory.is_inclusive_next = False
-
-
-def closable(story: Story) -> Way | None:
-    """The innermost open branch that meets others again."""
-    around = story.branches.around(story.memory.tip)
-    return next((way for way in reversed(around) if story.branches.join_after(way)), None)
-
-
-def close(story: Story) -> None:
-    memory, pending = story.memory, story.pending
-    settle_inclusive(story)
-    pending.openings.clear()
-    story.has_closed = True
-    if memory.vacant and memory.vacant == memory.tip:
-        memory.vacant = None
-        return
-    parallel.settle_fork(story)
-    way = closable(story)
-    if pending.each_steps and (way is None or not _opened_in_each(story, way) or not story.behind):
-        parallel.close_each(story)
-    elif way:
-        memory.tip = story.branches.join_after(way)
-        memory.fork_start = None
-
-
-def _opened_in_each(story: Story, way: Way) -> bool:
-    return way not in story.pending.each_around
-
-
-def end(story: Story, clause: Clause) -> None:
-    if clause.one("action"):
-        steps.tell(story, clause)
-    label = tidy(condition_label(clause.words("value")), 7)
-    if story.pending.openings or story.is_answering:
-        is_done = story.put(End(label=label, quote=story.quote)) is not None
-        ways = (
-            story.branches.ways(story.memory.last_choice)
-            if is_done and story.branches.has(story.memory.last_choice) and story.memory.last_choice
-            else ()
-        )
-        go_on_elsewhere(story, tuple(ways[:1]))
-        return
-    settle_inclusive(story)
-    parallel.close_each(story)
-    while (way := closable(story)) and (way.kind == "parallel" or _is_inclusive(story, way.split)):
-        story.memory.tip = story.branches.join_after(way)
-    tip, around = story.memory.tip, story.branches.around(story.memory.tip)
-    if tip and story.apply(Redirect(target=tip, end_label=label, assumed=story.pending.is_doubted)) is not None:
-        story.has_ended = not around or not go_on_elsewhere(story, around)
-
-
-def go_on_elsewhere(story: Story, around: tuple[Way, ...]) -> bool:
-    """Once a path has ended or gone back, the story goes on in the nearest branch that is still alive."""
-    branches, memory = story.branches, story.memory
-    for left in reversed(around):
-        ways = branches.ways(left.split) if branches.has(left.split) else []
-        live = [
-            (way, edge)
-            for way in ways
-            if (edge := branches.exit_of(way, even_if_ended=way.id == _unstated(story, ways)))
-        ]
-        free = next((way for way, _ in live if branches.is_unstated(way)), None)
-        if free:
-            memory.tip = memory.vacant = free.id
-        elif live and left.kind == "handler":
-            memory.tip = memory.vacant = branches.tail(left.split) if len(live) == 1 else left.split
-        elif live:
-            memory.tip = branches.join_after(live[0][0]) or branches.place_on(live[-1][1])
-        if live:
-            memory.last_choice = left.split
-            story.hand_back_to(branches.step_before(memory.tip))
-            return True
-    return False
-
-
-def _unstated(story: Story, ways: list[Way]) -> str | None:
-    return next((way.id for way in ways if story.branches.is_unstated(way)), None)

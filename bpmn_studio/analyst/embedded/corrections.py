@@ -16,6 +16,7 @@ from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process import edits as e
 
+_NOT_THIS_ONE = ("not", "than", "of", "no")
 _CLEAR_LEAD = 0.07
 
 
@@ -92,7 +93,17 @@ def _branch_named(story: Story, condition: str) -> str | None:
 
 def reassign(story: Story, clause: Clause) -> None:
     named = [span for span in clause.all("doer") if not is_pronoun_doer(span.text)] or clause.all("doer")
+    named = [span for span in named if steps.word_before(clause, span) not in _NOT_THIS_ONE] or named
     role = story.cast.role(named[-1].text, story.lanes) if named else None
+    if clause.code == "who" and not story.names_a_step(clause) and not clause.one("pointer") and not story.has_named:
+        is_false_start = not story.sentence_steps and any(other.code == "step" for other in story.ahead)
+        if is_false_start or clause.confidence < 0.6:
+            story.memory.next_doer = role if is_false_start else None
+            return
+    is_new = clause.one("action") and all(match.score < LIKELY for match in story.matches(clause, by_role=False))
+    if is_new and clause.odds.get("step", 0) > 0.1:
+        steps.tell(story, replace(clause, spans=tuple(s for s in clause.spans if s.kind != "doer" or s in named[-1:])))
+        return
     if role is None:
         note_mention(story, clause)
         return
@@ -169,9 +180,10 @@ def move(story: Story, clause: Clause) -> None:
         return
     if anchor is None:
         known = [step for other in story.ahead if other.code == "step" and (step := steps.same_step(story, other))]
+        told = [step for step in story.sentence_steps if step not in story.new_steps]
         found, is_sure = candidates(story, clause)
-        if known and is_sure:
-            _put_in_order(story, [found[0], *known], clause)
+        if (told or known) and is_sure:
+            _put_in_order(story, [*told, found[0], *known], clause)
         elif story.is_anchored and is_sure:
             before, story.pending.before = story.pending.before, None
             _change(

@@ -28,13 +28,19 @@ HEADS = {
     "code": len(CODES),
     "closes": MOST_CLOSED + 1,
     "answers": 2,
+    "code_cue": len(CODES),
+    "closes_cue": MOST_CLOSED + 1,
 }
 HEAD_COLUMNS = {
     name: slice(end - size, end) for (name, size), end in zip(HEADS.items(), accumulate(HEADS.values()), strict=True)
 }
 
 _NO_OPENING = -1.5
-_ARTICLES = {"doer": ("the", "a", "an", "el", "la", "los", "las", "un", "una"), "object": ("the", "a", "an", "el", "un")}
+_ARTICLES = {
+    "doer": ("the", "a", "an", "el", "la", "los", "las", "un", "una"),
+    "object": ("the", "a", "an", "el", "un"),
+}
+_KEPT_CODES = 4
 _CODE_WEIGHT = 0.3
 _LEAST_RECOVERED = 0.04
 _TRAITS_OF = {"doer": ("system", "outsider"), "action": ("send", "receive", "automatic"), "object": ("written", "read")}
@@ -75,12 +81,14 @@ def decode(text: str, words: Sequence[Range], scores: Scores, temperature: float
     clauses = []
     for first, last in _clause_ranges(heads, spans):
         inside = [span for span in spans if first <= span[1] < last]
-        odds = np.exp(log_softmax(heads["code"][first:last].mean(axis=0) / temperature))
-        ranked = {CODES[index]: float(odds[index]) for index in np.argsort(-odds)[:4]}
+        codes = _of_clause(scores[first:last], "code") / temperature
+        likeliest = np.argsort(-codes)[:_KEPT_CODES]
+        odds = np.exp(log_softmax(codes[likeliest]))
+        ranked = {CODES[index]: float(share) for index, share in zip(likeliest, odds, strict=True)}
         code = next(iter(ranked))
         if (needed := _NEEDED_SPAN.get(code)) and all(kind != needed for kind, _, _ in inside):
             inside = _with_recovered(needed, inside, heads["tag"], first, last)
-        closing = np.exp(log_softmax(heads["closes"][first:last].mean(axis=0) / temperature))
+        closing = np.exp(log_softmax(_of_clause(scores[first:last], "closes") / temperature))
         closes = int(closing[1:].argmax()) + 1 if closing[0] < 0.5 else 0
         marked = tuple(_span(text, words, span, heads["trait"]) for span in inside)
         start, end = words[first][0], words[last - 1][1]
@@ -118,6 +126,12 @@ def _past_articles(spans: list[WordSpan], words: list[str]) -> list[WordSpan]:
         (kind, first, last + (last == first + 1 and last not in starts and words[first] in _ARTICLES.get(kind, ())))
         for kind, first, last in spans
     ]
+
+
+def _of_clause(scores: Scores, head: str) -> Scores:
+    """All of a clause's words have a say, and one word, such as "otherwise", may outweigh the rest."""
+    total: Scores = scores[:, HEAD_COLUMNS[head]].mean(axis=0) + scores[:, HEAD_COLUMNS[f"{head}_cue"]].max(axis=0)
+    return total
 
 
 def _clause_ranges(heads: dict[str, Scores], spans: list[WordSpan]) -> list[Range]:

@@ -1,6 +1,7 @@
 """What a tagged message is for: its intent, its answer to the pending question, and its edits."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Literal
 
 from bpmn_studio.analyst.embedded import corrections
@@ -14,6 +15,7 @@ from bpmn_studio.analyst.embedded.wording import number_in
 from bpmn_studio.analyst.protocol import Intent, ProcessQuery, Reading, Request
 from bpmn_studio.base.language import Language
 from bpmn_studio.process.edits import AttachNote, Describe
+from bpmn_studio.process.questions import Question
 
 MOST_QUESTIONS = 2
 _COMMANDS: dict[str, Intent] = {
@@ -59,22 +61,24 @@ def interpret(request: Request, sentences: Sequence[Sentence], likeness: Likenes
             intent=command, turns_back=_turns_back(clauses), unused=left if has_changes else [], memory=request.memory
         )
     query = None if request.is_document else _query(story, clauses)
-    asked = [doubt.question for doubt in sorted(story.doubts, key=lambda doubt: doubt.confidence)]
-    asked = [question for question in asked if all(map(story.branches.has, question.about))]
-    asked = [
-        question for question in asked[: MOST_QUESTIONS * 2] if all(story.allows(o.edits) for o in question.choices)
-    ]
     return Reading(
         intent=_intent(story, command, query, codes, bool(has_changes)),
         edits=story.edits,
         answer=story.answer,
         query=query,
-        questions=asked[:MOST_QUESTIONS],
+        questions=[] if request.is_document else _questions(story),
         unused=list(dict.fromkeys(filter(None, story.unused))),
         thoughts=" ".join(f"[{'+' * clause.closes}{clause.code}] {clause.text}" for clause in clauses)[:2000],
         confidence=min((clause.confidence for clause in clauses), default=1.0),
         memory=story.memory.model_dump(exclude_defaults=True),
     )
+
+
+def _questions(story: Story) -> list[Question]:
+    """The gravest doubts, of those whose options still apply to the process as the message leaves it."""
+    asked = (doubt.question for doubt in sorted(story.doubts, key=lambda doubt: doubt.confidence))
+    alive = (question for question in asked if all(map(story.branches.has, question.about)))
+    return list(islice((q for q in alive if all(story.allows(option.edits) for option in q.choices)), MOST_QUESTIONS))
 
 
 def _is_overruled(story: Story, clauses: list[Clause]) -> bool:

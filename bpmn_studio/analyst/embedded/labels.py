@@ -75,9 +75,9 @@ def pronoun_for(thing: str, language: Language) -> str:
         return "them" if head.endswith("s") and not head.endswith(("ss", "us", "is")) else "it"
     if article := next((word for word in words[:2] if word in _ARTICLE_FORMS), None):
         return _ARTICLE_FORMS[article]
-    head = words_of(without_determiners(thing) or thing)[:1] or [""]
-    is_feminine = head[0].removesuffix("s").endswith(("a", "ion", "ad", "ud"))
-    return ("la" if is_feminine else "lo") + "s" * head[0].endswith("s")
+    noun = next(iter(words_of(without_determiners(thing))), "")
+    is_feminine = noun.removesuffix("s").endswith(("a", "ion", "ad", "ud"))
+    return ("la" if is_feminine else "lo") + "s" * noun.endswith("s")
 
 
 def object_of(clause: Clause, language: Language, recent: list[str]) -> str:
@@ -107,7 +107,7 @@ def step_label(clause: Clause, thing: str, language: Language) -> str:
     rests = [span.text for span in clause.all("rest")]
     is_person = language == "es" and thing.lower().startswith("a ")
     thing = thing if is_person else without_determiners(thing)
-    stays_noun = verb == head.lower() and (is_noun(head) or head.isupper())
+    stays_noun = verb == head.lower() and ((is_noun(head) and not head.endswith("al")) or head.isupper())
     if stays_noun and language == "en" and not thing.startswith("of "):
         return tidy(" ".join([thing, head, *particles, *rests]), MOST_LABEL_WORDS)
     if not stays_noun and not is_person:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import choices, steps
+from bpmn_studio.analyst.embedded import choices, closing, steps
 from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, duration, tidy
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
 from bpmn_studio.analyst.embedded.story import Opening, Story
@@ -15,7 +15,7 @@ from bpmn_studio.process.nodes import BoundaryEventNode, IntermediateEventNode
 
 
 def go_to(story: Story, clause: Clause) -> None:
-    if story.pending.has_looped:
+    if story.pending.has_looped or _only_carries_on(story, clause):
         return
     match = next(iter(story.matches(clause)), None)
     is_known = match is not None and match.score >= LIKELY
@@ -26,10 +26,19 @@ def go_to(story: Story, clause: Clause) -> None:
         story.pending.owes_loop = not goes_on
     elif not is_known and story.ahead and not clause.one("action") and story.ahead[0].code in ("step", "ref"):
         story.ahead[0] = replace(story.ahead[0], code="goto")
+    elif clause.one("action") and (match is None or match.score < POSSIBLE) and closing.is_in_choice(story):
+        steps.tell(story, clause)
+        story.pending.owes_loop = clause.confidence > 0.6
     elif target := _target(story, clause):
         jump(story, target, is_sure=is_known or not clause.one("action"))
     else:
         steps.tell(story, clause)
+
+
+def _only_carries_on(story: Story, clause: Clause) -> bool:
+    """A jump that names no step goes back, unless its words say that it goes on."""
+    onward, back = (say(f"embedded.{key}", story.language) for key in ("carrying_on", "going_back"))
+    return not clause.spans and story.finder.likeness(clause.text, onward) > story.finder.likeness(clause.text, back)
 
 
 def _target(story: Story, clause: Clause) -> str | None:
@@ -54,7 +63,7 @@ def _target(story: Story, clause: Clause) -> str | None:
 
 
 def _is_in_this_branch(story: Story, step: str) -> bool:
-    way = None if story.pending.openings else choices.closable(story)
+    way = None if story.pending.openings else closing.closable(story)
     return way is not None and way.kind != "parallel" and way in story.branches.around(step)
 
 
@@ -67,7 +76,7 @@ def jump(story: Story, target: str, *, is_sure: bool = True) -> None:
         is_in_choice = bool(around) and around[-1].kind != "parallel"
         edit = Redirect(target=memory.tip or "", to=target, assumed=assumed)
         if is_in_choice and (around[-1].kind == "reminder" or story.apply(edit) is not None):
-            choices.go_on_elsewhere(story, around)
+            closing.go_on_elsewhere(story, around)
             pending.has_looped = True
             return
         until = next((clause.words("value") for clause in story.ahead if clause.code == "until"), "")
@@ -75,7 +84,7 @@ def jump(story: Story, target: str, *, is_sure: bool = True) -> None:
     if story.put(GoTo(target=target, quote=story.quote, assumed=assumed)) is None:
         story.unused.append(story.quote)
     elif memory.last_choice and story.branches.has(memory.last_choice):
-        choices.go_on_elsewhere(story, tuple(story.branches.ways(memory.last_choice)[:1]))
+        closing.go_on_elsewhere(story, tuple(story.branches.ways(memory.last_choice)[:1]))
     pending.has_looped = True
 
 
@@ -93,7 +102,7 @@ def repeat_until(story: Story, clause: Clause) -> None:
     if not pending.has_looped and not is_waiting:
         if clause.one("action") and not steps.same_step(story, clause):
             steps.tell(story, clause)
-        way = choices.closable(story)
+        way = closing.closable(story)
         is_rework = pending.openings or (
             way
             and way.kind != "parallel"
@@ -125,7 +134,7 @@ def settle_rework(story: Story) -> None:
 
 def wait(story: Story, clause: Clause) -> None:
     awaited = clause.words("value") or clause.words("object")
-    if not awaited:
+    if not key_words(awaited, story.language) or clause.confidence < 0.6:
         steps.tell(story, clause)
         return
     is_delay = clause.code == "delay"
@@ -144,7 +153,11 @@ def wait(story: Story, clause: Clause) -> None:
 def handle(story: Story, clause: Clause) -> None:
     """A deadline, a reminder or a failure."""
     memory = story.memory
-    if story.behind and story.behind[-1].code == clause.code and isinstance(story.branches.flow.nodes.get(memory.tip or ""), BoundaryEventNode):
+    if (
+        story.behind
+        and story.behind[-1].code == clause.code
+        and isinstance(story.branches.flow.nodes.get(memory.tip or ""), BoundaryEventNode)
+    ):
         return
     story.pending.openings.clear()
     host, rejoin = _host(story, clause)
@@ -185,7 +198,7 @@ def _host(story: Story, clause: Clause) -> tuple[str | None, str | None]:
     is_waiting = isinstance(branches.flow.nodes.get(memory.tip or ""), IntermediateEventNode)
     if is_waiting and clause.code != "fail" and not (best and best.score >= SURE):
         return memory.tip, None
-    way = choices.closable(story)
+    way = closing.closable(story)
     free = [other for other in branches.ways(way.split) if branches.is_unstated(other)] if way else []
     if (
         way

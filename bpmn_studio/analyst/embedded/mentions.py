@@ -75,7 +75,7 @@ class Finder:
             Match(step.id, score + (0 if not role or not step.role else 0.08 if role == step.role else -0.12))
             for step, score in zip(steps, scores, strict=True)
         ]
-        return sorted(reversed(matches), key=lambda match: -match.score)
+        return sorted(matches, key=lambda match: match.score)[::-1]
 
     def _by_words(self, action: str, thing: str, step: Candidate) -> float:
         language = self._language

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import choices, parallel, steps
+from bpmn_studio.analyst.embedded import closing, parallel, steps
 from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
+from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import is_pronoun
@@ -31,6 +32,8 @@ def after(story: Story, clause: Clause) -> None:
     step = mentioned(story, clause)
     steps.note_things(story, clause)
     if step is None:
+        if story.ahead and is_pronoun_doer(clause.words("doer")) and (doer := story.doer_of(story.ahead[0])):
+            remember(memory.doers, doer)
         _tell_unknown(story, clause)
         return
     is_named = story.names_a_step(clause) or bool(clause.one("pointer") and story.pointed(clause))
@@ -41,7 +44,7 @@ def after(story: Story, clause: Clause) -> None:
     is_behind = branches.leads_to(step, memory.tip)
     if was_anchored and not is_behind:
         story.resume()
-        choices.close(story)
+        closing.close(story)
     elif is_behind and (story.has_closed or was_anchored or _only_sets_the_scene(story, step)):
         return
     elif branches.tail(step) == step or _is_last_before_a_loop(story, step):
@@ -118,24 +121,25 @@ def first(story: Story, clause: Clause) -> None:
 
 def last(story: Story, clause: Clause) -> None:
     story.resume()
-    while choices.closable(story):
+    while closing.closable(story):
         story.memory.vacant = None
-        choices.close(story)
+        closing.close(story)
     steps.tell(story, clause)
 
 
 def start(story: Story, clause: Clause) -> None:
     """Once a narrative is under way, a further "every Monday" is no new trigger."""
-    action, doer = clause.one("action"), clause.one("doer")
+    action, event = clause.one("action"), clause.words("value")
     is_under_way = bool(story.new_steps) or (story.request.is_document and bool(story.branches.steps))
-    event = clause.text[min(span.start for span in clause.spans) - clause.start :] if action else clause.words("value")
     is_named = any(node.type == "StartEvent" and node.origin != "assumed" for node in story.artifact.nodes)
-    if event and not (is_under_way and (is_named or action or story.request.is_document)):
-        is_message = bool(action and action.trait == "receive") or bool(doer and doer.trait == "outsider")
-        if is_time(event) and not action:
-            story.apply(SetStart(label=tidy(event), trigger="timer"))
-        else:
-            story.apply(SetStart(label=condition_label(event), trigger="message" if is_message else "none"))
+    if action and not is_under_way and not is_named:
+        # The task says what happens, so the start event does not repeat it.
+        story.apply(SetStart(label=""))
+    elif event and not action and not (is_under_way and (is_named or story.request.is_document)):
+        is_timed = is_time(event)
+        story.apply(
+            SetStart(label=tidy(event) if is_timed else condition_label(event), trigger="timer" if is_timed else "none")
+        )
     if not action:
         steps.note_subject(story, event)
     if action and is_under_way:
@@ -147,6 +151,8 @@ def start(story: Story, clause: Clause) -> None:
 def beside(story: Story, clause: Clause) -> None:
     """ "While X": what follows runs beside X, which may be new."""
     step = mentioned(story, clause)
+    if step and story.request.is_document and step not in story.memory.told[-3:]:
+        step = story.last_step
     if step is None:
         story.memory.is_fork_next = not story.sentence_steps or any(c.code in ("par", "step") for c in story.ahead)
         story.pending.is_parallel = not story.memory.is_fork_next

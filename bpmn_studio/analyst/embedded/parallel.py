@@ -9,6 +9,13 @@ from bpmn_studio.process.edits import AddBranch, Group, MakeParallel, SetDetails
 from bpmn_studio.process.fragments import Step
 
 
+def is_expected(story: Story) -> bool:
+    """Whether parallel work has been announced, or is being told in this sentence or the one before."""
+    memory, around = story.memory, story.branches.around(story.memory.tip)
+    is_open = any(way.kind == "parallel" for way in around)
+    return bool(memory.is_fork_next or memory.fork_start or story.pending.is_parallel or is_open)
+
+
 def add_beside(story: Story, step: Step) -> list[str] | None:
     """Starts another branch of the parallel work at hand, or one beside what was told last."""
     pending, memory = story.pending, story.memory

@@ -15,17 +15,19 @@ from bpmn_studio.analyst.embedded.tags import (
     Clause,
     Sentence,
 )
-from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_pronoun, words_of
+from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_pronoun, word_set, words_of
+from bpmn_studio.base.text import fold
 
 ASIDES = (*IDLE_CODES, *NOTE_CODES)
 _NOT_IN_DOCUMENTS = {*CORRECTION_CODES, *ANSWER_CODES, *QUESTION_CODES, *COMMAND_CODES, *VERDICT_CODES} - {
     *("same", "me", "who", "instead", "topic")
 }
 _NEED_STEPS = ("del", "rename", "move", "swap", "together", "group", "auto", "who", "instead", "goto", "until", "ref")
+_STATES = word_set("is are was were be have has had es son era somos hay tiene tienen tenemos esta estan")
 _OPENERS = ("if", "or", "late", "fail", "remind", "each")
 # A wrong branch, loop or correction spoils more than a wrong step does, and so needs more than the best odds.
 _CAUTION = {
-    **dict.fromkeys(("goto", "until", "par", "first", "last", "while", "wait", "delay", "remind", "end"), 0.7),
+    **dict.fromkeys(("goto", "until", "par", "fork", "first", "last", "while", "wait", "delay", "remind", "end"), 0.7),
     **dict.fromkeys(("swap", "group", "role", "outside", "instead", "move", "cancel", "reject"), 0.6),
 }
 
@@ -64,17 +66,25 @@ def _fit(code: str, clause: Clause, before: Sequence[Clause], after: Sequence[Cl
     match code:
         case "step" if not action:
             return 0.6 if clause.closes else 0.2
+        case "step" if action and fold(action.text) in _STATES:
+            return 0.05
         case "step" if not names and not before:
             return 0.6
         case "if" if not value:
             has_other_way = any(other.code in ("or", "both") for other in after)
-            return (1 if has_other_way else 0.3 if is_in_opened_branch else 0.5) if action else 0.15
+            return (1 if has_other_way else 0.2 if is_in_opened_branch else 0.35) if action else 0.15
         case "fork" | "par" if not before and action and any(other.code == "par" for other in after):
             return 2 if code == "fork" else 0.3
         case "or" | "par" if is_in_opened_branch and not value and action:
             return 0.3
-        case "if" | "or" if value:
+        case "if" | "or" if value and not is_pronoun(value):
             return 1.5
+        case "late" | "remind" if duration(clause.text):
+            return 1.5
+        case "par" if value:
+            return 0.2
+        case "goto" if after and after[0].code == "end":
+            return 0.15
         case "late" | "remind" | "delay" if not (duration(clause.text) or is_time(clause.text)):
             return fit * (0.6 if value and code == "late" else 0.3)
         case "wait" | "each" | "topic" | "rename" if not value and not action:
@@ -82,7 +92,7 @@ def _fit(code: str, clause: Clause, before: Sequence[Clause], after: Sequence[Cl
         case "who" | "to" | "me" | "same" | "role" | "outside" if not clause.one("doer"):
             return fit * 0.3
         case "after" | "before" if not action and not clause.one("pointer"):
-            return 0.6
+            return 1.2 if value else 0.7
         case _ if code in ASIDES and action and clause.one("doer") and not all(is_pronoun(n.text) for n in names):
             return 0.7
     return fit

@@ -4,7 +4,15 @@ import re
 
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.memory import Memory
-from bpmn_studio.analyst.embedded.wording import TYPO, key_words, kinship, without_determiners, word_set, words_of
+from bpmn_studio.analyst.embedded.wording import (
+    DETERMINERS,
+    TYPO,
+    key_words,
+    kinship,
+    without_determiners,
+    word_set,
+    words_of,
+)
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
@@ -33,7 +41,7 @@ def speaker_key(text: str) -> str | None:
 
 def is_pronoun_doer(text: str) -> bool:
     plain = re.sub(r" mism[oa]s?$", "", fold(text))
-    return plain in _SPEAKER or plain in _THIRD_PERSON or plain in _ANYONE
+    return text != "IT" and (plain in _SPEAKER or plain in _THIRD_PERSON or plain in _ANYONE)
 
 
 def role_name(text: str) -> str:
@@ -55,7 +63,7 @@ class Cast:
             people = [doer for doer in self._memory.doers if doer not in self._memory.systems or fold(text) == "it"]
             others = [doer for doer in people if doer not in (self.speaker("i"), self.speaker("we"))]
             return next(reversed(people if fold(text) in _ANYONE else others or people), None)
-        name = role_name(text)
+        name = "" if fold(text) in DETERMINERS else role_name(text)
         return self.known(name, lanes) or name or None
 
     def speaker(self, key: str) -> str:

@@ -8,14 +8,16 @@ from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import SURE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer, speaker_key
 from bpmn_studio.analyst.embedded.story import Story
-from bpmn_studio.analyst.embedded.tags import IDLE_CODES, NOTE_CODES, Clause
+from bpmn_studio.analyst.embedded.tags import IDLE_CODES, NOTE_CODES, Clause, Span
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, is_pronoun, verb_key, without_determiners, words_of
 from bpmn_studio.base.text import fold
+from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import Move, Reassign
 from bpmn_studio.process.fragments import Step, StepKind
 
 _KINDS: dict[str, StepKind] = {"send": "send", "receive": "receive", "automatic": "service"}
 _AUXILIARIES = {"is", "are", "be", "been", "gets", "get", "was", "were", "se", "es", "son", "sera", "seran"}
+_OF_PLACE = ("at", "in", "to", "from", "with", "en", "con")
 _SAME_STEP = 0.84
 
 
@@ -23,6 +25,18 @@ def lead_in(clause: Clause) -> list[str]:
     """The words in front of all that is marked, such as "after that"."""
     first = min((span.start for span in clause.spans), default=clause.end)
     return [word for word in words_of(clause.text[: first - clause.start]) if word not in ("se", "le", "les")]
+
+
+def word_before(clause: Clause, span: Span) -> str:
+    """Empty after a comma."""
+    return fold(clause.text[: span.start - clause.start]).rpartition(" ")[2]
+
+
+def only_says_who(story: Story, clause: Clause) -> bool:
+    """ "Which the porter does" gives a doer to the step before it."""
+    is_bare = all(is_pronoun(span.text) for span in clause.all("object")) and not clause.one("rest")
+    is_doing = verb_key(clause.words("action"), story.language) in ("do", "hacer", "encargar")
+    return is_bare and is_doing and bool(clause.one("doer")) and bool(story.sentence_steps)
 
 
 def tell(story: Story, clause: Clause) -> str | None:
@@ -52,7 +66,8 @@ def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
     """The step, and whether its doer is only a guess."""
     memory = story.memory
     thing = object_of(clause, story.language, memory.things) or _shared_object(story, clause)
-    if thing and len(thing.split()) < 7:
+    is_addressee = any(span.trait == "send" for span in clause.spans) and _is_person(story, thing)
+    if thing and len(thing.split()) < 7 and not is_addressee:
         remember(memory.things, thing)
     role, is_guessed = _role(story, clause)
     action, said = clause.one("action"), clause.one("object")
@@ -71,6 +86,12 @@ def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
         assumed=story.pending.is_doubted,
     )
     return step, is_guessed
+
+
+def _is_person(story: Story, thing: str) -> bool:
+    return story.finder.likeness(thing, say("embedded.person", story.language)) > story.finder.likeness(
+        thing, say("embedded.document", story.language)
+    )
 
 
 def label_of(story: Story, clause: Clause) -> str:
@@ -93,8 +114,8 @@ def _shared_object(story: Story, clause: Clause) -> str:
     action, following = clause.one("action"), story.ahead[0] if story.ahead else None
     if not action or clause.one("object") or clause.one("rest"):
         return ""
-    if following and action.end >= clause.end - 1 and (verb := following.one("action")):
-        between = words_of(following.text[: verb.start - following.start])
+    if following and action.end >= clause.end - 1 and (next_action := following.one("action")):
+        between = words_of(following.text[: next_action.start - following.start])
         if len(between) == 1 and between[0] in CONJUNCTIONS:
             return object_of(following, story.language, story.memory.things)
     before = words_of(clause.text[: action.start - clause.start])
@@ -110,15 +131,19 @@ def _shared_object(story: Story, clause: Clause) -> str:
             if subject and subject.start - story.behind[-1].start < 5 and subject.end == story.behind[-1].end
             else ""
         )
-    return story.memory.things[-1] if (story.sentence_steps or before[-1:] in (["es"], ["son"])) and story.memory.things else ""
+    return (
+        story.memory.things[-1]
+        if (story.sentence_steps or before[-1:] in (["es"], ["son"])) and story.memory.things
+        else ""
+    )
 
 
 def stated_doer(story: Story, clause: Clause) -> str | None:
     """Two doers in one clause are two names for one role."""
-    spans = clause.all("doer")
+    spans = [span for span in clause.all("doer") if word_before(clause, span) not in _OF_PLACE] or clause.all("doer")
     named = [span for span in spans if not is_pronoun_doer(span.text)]
     if not named:
-        return story.doer_of(clause)
+        return story.cast.role(spans[0].text, story.lanes) if spans else None
     roles = [role for span in named if (role := story.cast.role(span.text, story.lanes))]
     if not roles:
         return None
@@ -150,7 +175,8 @@ def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
         return announced, False
     role = memory.doers[-1] if memory.doers else None
     is_impersonal = not _AUXILIARIES.isdisjoint(earlier[-3:]) and earlier[-1] not in ("lo", "la", "los", "las")
-    if is_impersonal and not story.request.is_document and not any(map(story.role_of, story.new_steps)):
+    is_afresh = not story.request.is_document and not any(map(story.role_of, story.new_steps))
+    if is_impersonal and is_afresh:
         return None, False
     if is_impersonal and role in memory.outsiders:
         role = next((doer for doer in reversed(memory.doers) if doer not in memory.outsiders), role)
@@ -167,6 +193,7 @@ def _add(story: Story, clause: Clause, step: Step) -> str | None:
         return None
     memory = story.memory
     memory.tip, memory.vacant = step_id, None
+    memory.is_inclusive_next &= any(way.split == memory.last_choice for way in story.branches.around(step_id))
     if memory.is_fork_next:
         memory.is_fork_next, memory.fork_start = False, step_id
     if story.pending.each:
@@ -186,10 +213,9 @@ def _add(story: Story, clause: Clause, step: Step) -> str | None:
 def same_step(story: Story, clause: Clause) -> str | None:
     """The step that has the clause's own verb, and no other object."""
     verb = verb_key(clause.words("action"), story.language)
-    for match in story.matches(clause, by_sense=False, by_role=False):
-        if match.score >= _SAME_STEP and words_of(story.node(match.id).label)[:1] == words_of(verb)[:1]:
-            return match.id
-    return None
+    namesakes = [step for step in story.branches.steps if verb_key(story.node(step).label, story.language) == verb]
+    best = next(iter(story.matches(clause, by_sense=False, by_role=False, among=namesakes)), None)
+    return best.id if best and best.score >= _SAME_STEP else None
 
 
 def _repeated(story: Story, clause: Clause, step: Step) -> str | None:
@@ -198,6 +224,9 @@ def _repeated(story: Story, clause: Clause, step: Step) -> str | None:
     known = same_step(story, clause)
     if known is None or pending.openings or story.is_answering:
         return None
+    if clause.odds.get("move", 0) > 0.1 and known not in story.new_steps and any(c.code == "move" for c in story.ahead):
+        memory.named = known
+        return known
     is_same_doer = not clause.one("doer") or story.role_of(known) in (None, step.role)
     is_same_label = fold(story.node(known).label) == fold(step.label)
     if known in story.anticipated or (known not in story.new_steps and is_same_label and not lead_in(clause)):
@@ -220,5 +249,5 @@ def _repeated(story: Story, clause: Clause, step: Step) -> str | None:
             story.is_correction = True
             return known
     is_in_line = branches.leads_to(known, memory.tip) and branches.around(known) == branches.around(memory.tip)
-    is_sure = story.matches(clause, by_sense=False)[0].score >= SURE
+    is_sure = story.matches(clause, by_sense=False, among=[known])[0].score >= SURE
     return known if is_in_line and is_sure and (is_same_label or clause.odds.get("ref", 0) > 0.1) else None

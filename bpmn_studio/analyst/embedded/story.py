@@ -86,6 +86,7 @@ class Story:
         self.guessed_doers: list[str] = []
         self.message: list[Clause] = []
         self.last_told: Clause | None = None
+        self.opens_with_aside = False
         self.is_anchored = False
         self.has_closed = False
         self.has_ended = False
@@ -121,12 +122,9 @@ class Story:
 
     @property
     def lanes(self) -> list[str]:
-        return [
-            part.name for part in (*self.artifact.lanes, *self.artifact.pools) if part.name and self._is_role(part.id)
-        ]
-
-    def _is_role(self, part_id: str) -> bool:
-        return all(pool.id != part_id or pool.process_id is None for pool in self.artifact.pools)
+        """The names of the lanes and of the outside parties."""
+        outsiders = [pool.name for pool in self.artifact.pools if pool.process_id is None]
+        return list(filter(None, [*(lane.name for lane in self.artifact.lanes), *outsiders]))
 
     @property
     def last_step(self) -> str | None:
@@ -224,9 +222,12 @@ class Story:
     def doer_of(self, clause: Clause) -> str | None:
         return self.cast.role(span.text, self.lanes) if (span := clause.one("doer")) else None
 
-    def matches(self, clause: Clause, *, by_sense: bool = True, by_role: bool = True) -> list[Match]:
+    def matches(
+        self, clause: Clause, *, by_sense: bool = True, by_role: bool = True, among: list[str] | None = None
+    ) -> list[Match]:
         """The steps that the clause's words may name, likeliest first."""
-        steps = [Candidate(step, self.node(step).label, self.role_of(step) or "") for step in self.branches.steps]
+        ids = self.branches.steps if among is None else among
+        steps = [Candidate(step, self.node(step).label, self.role_of(step) or "") for step in ids]
         return self.finder.ranked(clause, self.doer_of(clause) if by_role else None, steps, by_sense=by_sense)
 
     def with_missed_action(self, clause: Clause) -> Clause:
@@ -235,29 +236,27 @@ class Story:
             return clause
         verbs = {verb_key(self.node(step).label, self.language) for step in self.branches.steps}
         taken = [span for span in clause.spans if span.kind != "object"]
+        named = None
         for word in reversed(list(re.finditer(r"[^\W\d_]{4,}", clause.text))):
             start, form = clause.start + word.start(), verb_key(word[0], self.language)
             is_free = all(not span.start <= start < span.end for span in taken)
             if is_free and form in verbs and word.start() > 0:
                 return replace(clause, spans=(*clause.spans, Span("action", start, clause.start + word.end(), word[0])))
-        return clause
+            if (
+                is_free
+                and clause.code in ("del", "who")
+                and not self.names_a_step(clause)
+                and self._names_one_step(word[0])
+            ):
+                named = Span("object", start, clause.start + word.end(), word[0])
+        return replace(clause, spans=(*clause.spans, named)) if named else clause
+
+    def _names_one_step(self, word: str) -> bool:
+        labels = (key_words(self.node(step).label, self.language) for step in self.branches.steps)
+        return sum(overlap(key_words(word, self.language), label) == 1 for label in labels) == 1
 
     def names_a_step(self, clause: Clause) -> bool:
         return any(span.kind in ("action", "object") and not is_pronoun(span.text) for span in clause.spans)
-
-    def step_spoken_of(self, remark: str) -> str | None:
-        """The step that a complaint or a wish is about: one that it names, or else the one at hand."""
-        words = key_words(remark, self.language)
-        at_hand = self.memory.named if self.branches.has(self.memory.named) else self.last_step
-        if self.sentence_steps:
-            return at_hand
-
-        def fit(step: str) -> float:
-            own = key_words(self.node(step).label, self.language)
-            return overlap(own[:1], words) + overlap(own[1:], words) + 0.3 * (step == at_hand)
-
-        best = max(self.branches.steps, key=fit, default=None)
-        return best if best and fit(best) >= 0.8 else at_hand
 
     def pointed(self, clause: Clause) -> list[str] | None:
         """The steps that "step 3" or "this" stand for. None for a bare "it"."""

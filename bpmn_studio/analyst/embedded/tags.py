@@ -7,6 +7,7 @@ BRANCH_CODES = (
     *("if", "or", "depends", "both", "goto", "until"),
     *("fork", "par", "while", "each", "late", "remind", "fail"),
 )
+TELLING_CODES = (*ORDER_CODES, *BRANCH_CODES)
 CORRECTION_CODES = (
     *("del", "who", "instead", "rename", "move", "swap", "together", "group", "auto"),
     *("same", "role", "me", "outside"),

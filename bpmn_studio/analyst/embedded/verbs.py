@@ -95,7 +95,11 @@ def _spanish_siblings(word: str) -> Iterator[str]:
     if re.search(r"[^aeiou]a$|ea$|ua$", word) and not word.endswith(("ada", "ida")):
         yield word[:-1] + "ar"
     if re.search(r"..[^aeiou]en?$", word):
-        yield from (word.removesuffix("n")[:-1] + ending for ending in ("ir", "er"))
+        yield from (
+            []
+            if lemma(word, "es").endswith(("er", "ir"))
+            else (word.removesuffix("n")[:-1] + end for end in ("ir", "er"))
+        )
     yield word
     yield word + "n"
     yield from _by_ending(word)
@@ -124,12 +128,12 @@ def _english_verb_for(noun: str) -> str | None:
 
 def _english(word: str) -> str:
     found = lemma(word, "en")
-    if is_noun(word):
+    if is_noun(word) and lemma(found + "ed", "en") != found:
         return _english_verb_for(found) or word
     if hissing := re.fullmatch(r"(.*(?:x|ss|sh|tch|nch|zz))(?:es|ed|ing)", word):
         return hissing[1]
-    if word.endswith("es") and len(word) > 4 and lemma(past := word[:-1] + "d", "en") not in (past, word):
-        return lemma(past, "en")
+    if word.endswith("es") and lemma(word[:-1] + "d", "en") == word[:-1]:
+        return word[:-1]
     if found != word and not found.endswith("ing"):
         return found
     if (ending := re.search(r"(?:ings?|ed)$", word)) and re.search("[aeiouy]", stem := word[: ending.start()]):

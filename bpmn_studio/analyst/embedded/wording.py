@@ -2,9 +2,8 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from bpmn_studio.analyst.embedded.verbs import infinitive, is_known, lemma
 from bpmn_studio.base.language import LANGUAGES, Language
@@ -82,6 +81,7 @@ def key_words(text: str, language: Language) -> tuple[str, ...]:
     return tuple(fold(lemma(word, language)) for word in words if fold(word) not in _EMPTY)
 
 
+@lru_cache(maxsize=8192)
 def verb_key(text: str, language: Language) -> str:
     return fold(infinitive(text.split()[0], language)) if text.split() else ""
 
@@ -95,7 +95,7 @@ def kinship(one: str, other: str) -> float:
     if len(short) < 3 or short.isdecimal():
         return 0.0
     root = re.sub(r"(?<=...)(?:[aei]r|[aeoy])$", "", short)
-    shared = len(commonprefix([short, long]))
+    shared = Prefix.similarity(short, long)
     if shared >= len(root) and (len(root) >= 4 or len(long) - len(root) <= 3):
         return 0.85
     if len(short) >= 5 and shared >= 1 and OSA.distance(short, long) == 1 and not _are_both_words(short, long):

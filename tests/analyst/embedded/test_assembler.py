@@ -57,8 +57,8 @@ FLOWS = {
     ),
     "nested": (
         [
-            START
-            + " |if If {foreign}, *translate*. |if If {long}, *trim*, |or or else *pad*. |+or If {local}, *copy*. |+ *Sign*."
+            START + " |if If {foreign}, *translate*. |if If {long}, *trim*, |or or else *pad*."
+            " |+or If {local}, *copy*. |+ *Sign*."
         ],
         "open, (translate, (trim | pad) | copy), sign",
     ),
@@ -83,8 +83,8 @@ FLOWS = {
     ),
     "fork": (
         [
-            START
-            + " |fork Two things at once. | [Bob] *cuts* | and *folds*; |par [Eve] *paints*; |par [Joe] *sings*. |+ [Ann] *signs*."
+            START + " |fork Two things at once. | [Bob] *cuts* | and *folds*; |par [Eve] *paints*;"
+            " |par [Joe] *sings*. |+ [Ann] *signs*."
         ],
         "open, (cut, fold & paint & sing), sign",
     ),
@@ -98,15 +98,15 @@ FLOWS = {
     ),
     "join by naming both": (
         [
-            START
-            + " |fork [Bob] *cuts* |par while [Eve] *paints*. | [Ann] *signs* |after after *cutting* |after and *painting*."
+            START + " |fork [Bob] *cuts* |par while [Eve] *paints*. | [Ann] *signs*"
+            " |after after *cutting* |after and *painting*."
         ],
         "open, (cut & paint), sign",
     ),
     "rework": (
         [
-            START
-            + " | [Bob] *checks* <it>. |if If {bad}, [Ann] *fixes* <it> |goto and <it> is *checked* again. |+ Then *sign*."
+            START + " | [Bob] *checks* <it>. |if If {bad}, [Ann] *fixes* <it>"
+            " |goto and <it> is *checked* again. |+ Then *sign*."
         ],
         "open, check, (fix, check)*, sign",
     ),
@@ -121,8 +121,8 @@ FLOWS = {
     "until": ([START + " | [Bob] *sands* <it> |until until {smooth}. | Then *sign*."], "open, sand+, sign"),
     "deadline": (
         [
-            START
-            + " |late If <it> isn't *opened* in {two days}, | [Bob] *burns* <it>. |or If {in time}, [Ann] *reads*. |+ *Rest*."
+            START + " |late If <it> isn't *opened* in {two days}, | [Bob] *burns* <it>."
+            " |or If {in time}, [Ann] *reads*. |+ *Rest*."
         ],
         "open, (burn | read), rest",
     ),
@@ -166,7 +166,8 @@ def test_flow(name, tmp_path):
 
 def test_spanish_labels_take_the_noun_that_a_clitic_stands_for():
     chat = marked(
-        "| [El gestor] *redacta* <el contrato> | y *pide* <la fianza>. | <Lo> *firma* [la dueña] | y hay que *devolverla*.",
+        "| [El gestor] *redacta* <el contrato> | y *pide* <la fianza>. | <Lo> *firma* [la dueña]"
+        " | y hay que *devolverla*.",
         language="es",
     )
     assert list(steps(chat)) == ["Redactar contrato", "Pedir fianza", "Firmar contrato", "Devolver fianza"]
@@ -231,3 +232,13 @@ def test_every_edit_quotes_the_message():
     chat = marked(START + " |if If {it is long}, [Bob] *trims* <it>; |or otherwise *pad* <it> |end and stop.")
     text = "Ann opens the file. If it is long, Bob trims it; otherwise pad it and stop."
     assert all(edit.quote and edit.quote in text for edit in chat.readings[0].edits)
+
+
+def test_a_late_otherwise_takes_the_steps_since_back_into_their_branch(tmp_path):
+    chat = marked(START + " |if If {wet}, *dry* <it>. |+ Then *iron* <it>. |or Otherwise *fold* <it>. |+ *Post* <it>.")
+    assert_runs(chat, "open, (dry, iron | fold), post", tmp_path)
+
+
+def test_ranges_of_one_amount_are_ways_of_one_choice(tmp_path):
+    chat = marked(START + " |if If {the amount is under 20}, *pay*. |+if If {the amount is over 20}, *ask*. |+ *Post*.")
+    assert_runs(chat, "open, (pay | ask), post", tmp_path)

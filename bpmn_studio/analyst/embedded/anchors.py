@@ -1,0 +1,51 @@
+"""Puts "after X" and "before X" in front of the step that they place."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bpmn_studio.analyst.embedded.tags import CORRECTION_CODES, TELLING_CODES, Clause
+from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, words_of
+
+_MAIN = ("step", "par", "fork", "if", "or", "each", "first")
+_ANCHORS = ("after", "before")
+
+
+def anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
+    """ "Files it after stamping it" is read as "after stamping it, files it"."""
+    ordered: list[Clause] = []
+    for index, clause in enumerate(clauses):
+        main = next((i for i in reversed(range(len(ordered))) if ordered[i].code not in _ANCHORS), None)
+        if clause.code in _ANCHORS and main is not None and _trails(ordered[main], clause, clauses[index + 1 :]):
+            closes = max(clause.closes, ordered[main].closes)
+            odds = max(clause.closing_odds, ordered[main].closing_odds)
+            has_anchor = main > 0 and ordered[main - 1].code in _ANCHORS
+            if ordered[main].code in ("if", "or", "each"):
+                opener = replace(ordered[main], spans=tuple(ordered[main].all("value")))
+                ordered[main : main + 1] = [opener, replace(ordered[main], code="step", odds={})]
+                main, has_anchor = main + 1, True
+            ordered[main] = replace(ordered[main], closes=0, closing_odds=0.0)
+            ordered.insert(
+                main, replace(clause, closes=0 if has_anchor else closes, closing_odds=0.0 if has_anchor else odds)
+            )
+        else:
+            ordered.append(clause)
+    return ordered
+
+
+def _trails(main: Clause, anchor: Clause, rest: Sequence[Clause]) -> bool:
+    if main.code not in _MAIN or not main.one("action"):
+        return False
+    following = next(
+        (
+            clause
+            for clause in rest
+            if clause.code in (*TELLING_CODES, *CORRECTION_CODES) and clause.code not in _ANCHORS
+        ),
+        None,
+    )
+    if following is None:
+        return True
+    if words_of(anchor.text)[:1] and words_of(anchor.text)[0] in CONJUNCTIONS:
+        return False
+    goes_on = bool(CONJUNCTIONS.intersection(words_of(following.text)[:1])) or following.code in ("or", "end")
+    return goes_on or (main.text[-1] not in ",;:" and anchor.text[-1] in ",;.")
