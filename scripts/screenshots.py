@@ -20,14 +20,15 @@ SHELF: dict[str, Language] = {"onboarding": "en", "appointment": "en", "checkout
 STORY = (
     "The process starts when an invoice arrives. The clerk registers the invoice.",
     "If the amount is over 5,000 euros, the director authorises the expense. Otherwise, the manager approves the "
-    "invoice. In both cases, Treasury pays the invoice.",
+    "invoice.",
+    "In both cases, Treasury pays the invoice. That is the end.",
 )
 
 
 def save(tab: Any, name: str) -> None:
     tab.settle().page.mouse.move(0, 0)
     picture = Image.open(BytesIO(tab.page.screenshot(animations="disabled", caret="hide"))).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
+    picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
 
 
 def fill_library(studio: Studio) -> str:
@@ -46,7 +47,8 @@ def tour(tab: Any, studio: Studio) -> None:
     tab.open(studio.create("en", ProcessArtifact(process_name="Invoice approval")))
     for message in STORY:
         tab.say(message)
-    tab.press("That is the end").press("Ask me the optional questions")
+    if tab.button("That is the end").count():
+        tab.press("That is the end")
     save(tab, "studio.png")
     tab.select("Register invoice")
     save(tab, "editing.png")

@@ -13,7 +13,7 @@ from bpmn_studio.ui.calls import files, history, interview, library, process, se
 from bpmn_studio.ui.visit import Json, Visit
 
 _CALLS: dict[str, Callable[..., Any]] = {
-    function.__name__: validate_call(function, config=ConfigDict(arbitrary_types_allowed=True))
+    function.__name__: validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
     for module in (files, history, interview, library, process, settings)
     for function in module.CALLS
 }

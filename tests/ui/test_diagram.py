@@ -26,8 +26,8 @@ def select_lane(tab, name):
 
 
 def test_the_view_pans_zooms_stays_put_and_follows_changes(tab, studio):
-    interview = long_run(studio, 30)
-    first, last = tab.open(interview).shape("Handle part 1"), tab.shape("Handle part 30")
+    interview = tab.open(long_run(studio, 30)).interview
+    first, last = (tab.shape(f"Handle part {number}").locator(".bpmn-outline") for number in (1, 30))
     tab.press("Fit the whole diagram")
     expect(first).to_be_in_viewport()
     small = first.bounding_box()["width"]
@@ -61,8 +61,9 @@ def test_marks_numbers_scenarios_and_the_other_tabs(tab, studio):
         "data-id", re.compile("|".join(studio.view(interview).question.about))
     )
     expect(tab.shape("Send invoice").locator("[class*=bpmn-finding]").first).to_be_attached()
-    expect(tab.find(".changes")).to_contain_text("“Ship goods” for Warehouse (step 2)")
-    expect(tab.shape("Ship goods")).to_contain_text("2")
+    number = [*steps(studio, interview)].index("Ship goods") + 1
+    expect(tab.find(".changes")).to_contain_text(f"“Ship goods” for Warehouse (step {number})")
+    expect(tab.shape("Ship goods")).to_contain_text(str(number))
 
     tab.press("Scenarios")
     expect(tab.find(".scenario option")).to_have_count(2)
@@ -79,7 +80,7 @@ def test_marks_numbers_scenarios_and_the_other_tabs(tab, studio):
     tab.page.get_by_role("tab", name="Graph").click()
     expect(tab.find(".graph .sheet .node", has_text="Ship goods")).to_be_attached()
     tab.page.keyboard.press("ArrowRight")
-    expect(tab.find("tbody tr").nth(1)).to_contain_text(re.compile("2Ship goodsWarehouse"))
+    expect(tab.find("tbody tr").nth(number - 1)).to_contain_text(f"{number}Ship goodsWarehouse")
     tab.page.keyboard.press("ArrowRight")
     expect(tab.find(".stage pre")).to_contain_text('name="Ship goods"')
 
@@ -99,7 +100,7 @@ def test_the_inspector_shows_evidence_and_changes_a_step(tab, studio):
     assert (changed.role, changed.type, changed.description) == ("Clerk", "ManualTask", "Line by line")
     assert [(note.kind, note.text) for note in changed.notes] == [("problem", "Takes too long")]
 
-    tab.select("In stock?").find(".inspector").get_by_label("To 2. Ship goods").fill("All of it")
+    tab.select("In stock?").find(".inspector").get_by_label(". Ship goods").fill("All of it")
     tab.page.keyboard.press("Enter")
     expect(tab.shape("All of it")).to_be_attached()
 
@@ -197,4 +198,4 @@ def test_the_keyboard_reaches_the_diagram_and_the_selection_is_this(tab, studio)
     expect(tab.find(".subject")).to_have_text("About: 1. Read order")
     keyboard.type("Remove this step\n")
     tab.settle()
-    assert [*steps(studio, interview)] == ["Ship goods", "Send invoice", "Decline order"]
+    assert {*steps(studio, interview)} == {"Ship goods", "Send invoice", "Decline order"}

@@ -55,4 +55,5 @@ def test_the_embedded_analyst_draws_each_example(language, example, step_count, 
         view, drawn = studio.view(interview), steps(studio, interview)
     flow = Flow(view.artifact)
     assert (len(drawn), len(view.artifact.lanes), view.sound) == (step_count, role_count, True)
-    assert [flow.nodes[key].gateway_type for key in flow.order(flow.main_process) if flow.is_split(key)] == splits
+    found = [key for key in flow.order(flow.main_process) if flow.is_split(key)]
+    assert [(flow.nodes[key].gateway_type, len(flow.outs[key])) for key in found] == [(kind, 2) for kind in splits]
