@@ -62,6 +62,7 @@ def test_marks_numbers_scenarios_and_the_other_tabs(tab, studio):
     )
     expect(tab.shape("Send invoice").locator("[class*=bpmn-finding]").first).to_be_attached()
     number = [*steps(studio, interview)].index("Ship goods") + 1
+    tab.press(re.compile(r"\d+ more"))
     expect(tab.find(".changes")).to_contain_text(f"“Ship goods” for Warehouse (step {number})")
     expect(tab.shape("Ship goods")).to_contain_text(str(number))
 
