@@ -1,17 +1,20 @@
 """Puts "after X" and "before X" in front of the step that they place."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bpmn_studio.analyst.embedded.tags import CORRECTION_CODES, TELLING_CODES, Clause
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, words_of
 
+_BEFORE_THAT = re.compile(r"\b(?:before that|antes de (?:eso|esto|ello))\b", re.IGNORECASE)
 _MAIN = ("step", "par", "fork", "if", "or", "each", "first")
 _ANCHORS = ("after", "before")
 
 
 def anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
     """ "Files it after stamping it" is read as "after stamping it, files it"."""
+    clauses = [part for clause in clauses for part in _apart(clause)]
     ordered: list[Clause] = []
     for index, clause in enumerate(clauses):
         main = next((i for i in reversed(range(len(ordered))) if ordered[i].code not in _ANCHORS), None)
@@ -32,8 +35,15 @@ def anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
     return ordered
 
 
+def _apart(clause: Clause) -> list[Clause]:
+    """In "before that it is pressed", pressing is the new step and not the anchor."""
+    if clause.code == "before" and clause.one("action") and _BEFORE_THAT.search(clause.text):
+        return [replace(clause, spans=()), replace(clause, code="step", odds={}, closes=0)]
+    return [clause]
+
+
 def _trails(main: Clause, anchor: Clause, rest: Sequence[Clause]) -> bool:
-    if main.code not in _MAIN or not main.one("action"):
+    if main.code not in _MAIN or not main.one("action") or (_BEFORE_THAT.search(anchor.text) and rest):
         return False
     following = next(
         (

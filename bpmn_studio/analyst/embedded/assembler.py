@@ -5,17 +5,19 @@ from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import choices, closing, corrections, doubts, loops, notes, order, parallel, steps
 from bpmn_studio.analyst.embedded.anchors import anchors_first
-from bpmn_studio.analyst.embedded.labels import tidy
+from bpmn_studio.analyst.embedded.labels import duration, tidy
 from bpmn_studio.analyst.embedded.mentions import SURE
 from bpmn_studio.analyst.embedded.story import Story
-from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause, Sentence
+from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, TELLING_CODES, Clause, Sentence
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, word_set, words_of
 from bpmn_studio.process.edits import Describe
 
 _NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
-_SEQUENCE_WORDS = word_set("then next after that luego despues entonces")
+_SEQUENCE_WORDS = word_set("and then next after that is are by the y e luego despues entonces se le a de el la")
 _CLOSING_ODDS = {"choice": 0.4, "handler": 0.4, "normal": 0.4, "parallel": 0.3}
 _LEAST_OFFERED = 0.15
+_DRAWN_ALIKE = ("step", "to", "start", "first", "last", "fork")
+_DOUBTFUL_STEP = 0.6
 
 
 def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
@@ -38,12 +40,16 @@ def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
 
 
 def _read(story: Story, clause: Clause) -> None:
-    story.pending.is_doubted = clause.code in TELLING_CODES and _confidence(clause) < doubts.DOUBTFUL - 0.15
-    is_moving_on = clause.closes or not CONJUNCTIONS.issuperset(steps.lead_in(clause)[:2])
+    is_led_by_doubt = any(
+        c.code in ("or", "par") and not c.one("action") and _is_doubtful(c) for c in story.behind[-1:]
+    )
+    story.pending.is_doubted = clause.code in TELLING_CODES and (_is_doubtful(clause) or is_led_by_doubt)
+    is_moving_on = clause.closes or clause.code == "after" or not CONJUNCTIONS.issuperset(steps.lead_in(clause)[:2])
     if (
         story.pending.is_out_of_order
+        and story.pending.before is None
         and story.memory.tip in story.sentence_steps
-        and clause.code == "step"
+        and clause.code in ("step", "after")
         and is_moving_on
     ):
         story.resume()
@@ -65,12 +71,11 @@ def _read(story: Story, clause: Clause) -> None:
         doubts.ask_if_always(story, story.new_steps[-1], way, sureness, is_inside=not closes)
 
 
-def _confidence(clause: Clause) -> float:
-    """Codes that would be drawn alike do not compete."""
-    alike = ("step", "to", "start", "first", "last", "fork")
-    return (
-        sum(clause.odds.get(code, 0) for code in alike) if clause.code in alike and clause.odds else clause.confidence
-    )
+def _is_doubtful(clause: Clause) -> bool:
+    """Codes that would be drawn alike do not compete. A plain step is doubted less readily than a branch."""
+    if clause.code in _DRAWN_ALIKE and clause.odds:
+        return sum(clause.odds.get(code, 0) for code in _DRAWN_ALIKE) < _DOUBTFUL_STEP
+    return clause.confidence < (doubts.DOUBTFUL if clause.code in BRANCH_CODES else _DOUBTFUL_STEP)
 
 
 def _closes(story: Story, clause: Clause) -> int:
@@ -80,6 +85,8 @@ def _closes(story: Story, clause: Clause) -> int:
     if story.has_closed and not story.sentence_steps:
         return 0
     way = closing.closable(story)
+    if levels := _levels_of_finished_parallel(story, clause):
+        return levels
     if clause.closes or clause.code not in TELLING_CODES:
         is_just_opened = (
             story.behind
@@ -95,7 +102,20 @@ def _closes(story: Story, clause: Clause) -> int:
         return 0
     if story.pending.each_steps and not story.behind:
         return int(clause.closing_odds > 0.2)
+    if way and not story.behind and closing.is_inclusive(story, way.split):
+        return int(clause.closing_odds > _LEAST_OFFERED)
     return int(way is not None and clause.closing_odds > _CLOSING_ODDS.get(way.kind, 1))
+
+
+def _levels_of_finished_parallel(story: Story, clause: Clause) -> int:
+    """A new sentence about someone else most often follows all of the parallel work, and not one branch of it."""
+    ways = [way for way in story.branches.around(story.memory.tip) if story.branches.join_after(way)]
+    depth = next((index for index, way in enumerate(reversed(ways)) if way.kind == "parallel"), None)
+    if depth is None or story.behind or clause.code not in ("step", "end") or not clause.odds:
+        return 0
+    is_someone_else = story.doer_of(clause) not in map(story.role_of, story.branches.steps_in(ways[-1 - depth]))
+    is_likely = story.request.is_document or (depth == 0 and clause.closing_odds > _LEAST_OFFERED)
+    return depth + 1 if is_someone_else and is_likely else 0
 
 
 def _end_sentence(story: Story) -> None:
@@ -119,6 +139,7 @@ def _end_message(story: Story) -> None:
     if story.memory.fork_start and len({story.role_of(step) for step in story.memory.last_sentence}) > 1:
         parallel.settle_fork(story)
     story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
+    story.memory.is_inclusive_next &= not story.new_steps
     story.resume()
     for edit in story.last_edits:
         story.apply(edit)
@@ -150,8 +171,20 @@ def _step(story: Story, clause: Clause) -> None:
         return
     known = steps.same_step(story, clause) if clause.one("action") else None
     way = closing.closable(story)
-    if known and story.pending.has_looped and story.behind:
+    is_echo = bool(story.behind) and story.behind[-1].code in ("late", "fail") and not clause.one("doer")
+    if known and (is_echo or (story.pending.has_looped and story.behind)):
         return
+    if known and known not in story.new_steps and not story.is_anchored and clause.odds.get("move", 0) > _LEAST_OFFERED:
+        corrections.move(story, replace(clause, code="move"))
+        return
+    if known in story.sentence_steps and clause.odds.get("who", 0) + clause.odds.get("instead", 0) > 0.1:
+        corrections.reassign(story, replace(clause, code="who", odds={}))
+        return
+    if clause.odds.get("who", 0) > 0.25 and clause.one("doer") and not story.new_steps:
+        correction = replace(clause, code="who", spans=tuple(s for s in clause.spans if known or s.kind != "action"))
+        if story.names_a_step(correction) and corrections.candidates(story, correction)[1]:
+            corrections.reassign(story, correction)
+            return
     is_in_branch = story.pending.openings or (
         way and way.kind != "parallel" and way not in story.branches.around(known)
     )
@@ -205,7 +238,8 @@ def _has_linking_words(clause: Clause) -> bool:
     unmarked = clause.text
     for span in clause.spans:
         unmarked = unmarked.replace(span.text, " ", 1)
-    return any(len(word) > 3 and word not in _SEQUENCE_WORDS for word in words_of(unmarked)) or "vez" in unmarked
+    words = [word for word in words_of(unmarked) if word not in _SEQUENCE_WORDS]
+    return len(words) > 1 or any(len(word) > 3 for word in words)
 
 
 def _each(story: Story, clause: Clause) -> None:
@@ -214,7 +248,8 @@ def _each(story: Story, clause: Clause) -> None:
 
 
 def _depends(story: Story, clause: Clause) -> None:
-    steps.tell(story, clause)
+    if not clause.one("action") or order.mentioned(story, clause) is None:
+        steps.tell(story, clause)
     story.memory.depends_on = clause.words("value").removeprefix("del ").removeprefix("de ")
 
 
@@ -227,6 +262,8 @@ def _topic(story: Story, clause: Clause) -> None:
 
 def _aside(story: Story, clause: Clause) -> None:
     """A clause that may have been a step is shown, never dropped silently."""
+    if story.sentence_steps and duration(clause.text):
+        notes.keep_note(story, replace(clause, code="fact"))
     if clause.one("action") and clause.odds.get("step", 0) >= _LEAST_OFFERED and not steps.same_step(story, clause):
         story.leave_unused(clause)
         doubts.offer_step(story, clause, steps.step_from(story, clause)[0])

@@ -1,6 +1,7 @@
 """Choices: opening them, and adding ways to them."""
 
 import re
+from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import closing, steps
 from bpmn_studio.analyst.embedded.branches import Way
@@ -25,6 +26,7 @@ from bpmn_studio.process.nodes import EventBasedGatewayNode
 
 _FAR_BEHIND = 4
 _FEW = 2
+_SAME_SENSE = 0.25
 
 
 def condition_of(story: Story, clause: Clause) -> str:
@@ -42,6 +44,12 @@ def begin(story: Story, clause: Clause) -> None:
     condition = condition_of(story, clause)
     if not condition and not clause.one("action") and (not story.ahead or story.ahead[0].code in ("if", "or", "both")):
         return
+    if not condition and _is_part_of_condition(story, clause) and story.ahead[0].code == "if":
+        story.ahead.insert(0, replace(clause, code="after"))
+        return
+    is_deadline = bool(story.behind) and story.behind[-1].code in ("late", "fail")
+    if is_deadline and clause.odds.get("late", 0) + clause.odds.get("fail", 0) > 0.1:
+        return
     if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     else:
@@ -52,10 +60,10 @@ def begin(story: Story, clause: Clause) -> None:
 
 def _is_part_of_condition(story: Story, clause: Clause) -> bool:
     """In "if the check shows a fault", the check is a known step and no new one."""
-    action, value = clause.one("action"), clause.one("value")
-    if not action or not value or not story.ahead or story.ahead[0].code != "step":
-        return False
-    return action.start < value.start and not clause.one("doer") and bool(steps.same_step(story, clause))
+    is_followed = bool(story.ahead) and story.ahead[0].code not in ("or", "both", "x")
+    return (
+        is_followed and bool(clause.one("action")) and not clause.one("doer") and bool(steps.same_step(story, clause))
+    )
 
 
 def _open(story: Story, clause: Clause, condition: str) -> None:
@@ -159,6 +167,10 @@ def _reopen(story: Story) -> None:
 def add_way(story: Story, clause: Clause) -> None:
     condition = condition_of(story, clause)
     openings = story.pending.openings
+    is_continued = bool(story.behind) and story.behind[-1].code == "or" and not story.behind[-1].one("action")
+    if is_continued and not clause.one("value"):
+        steps.tell(story, clause)
+        return
     if not openings:
         _reopen(story)
     if openings:
@@ -176,7 +188,9 @@ def add_way(story: Story, clause: Clause) -> None:
     elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5:
         _open(story, clause, condition)
     story.pending.has_looped = False
-    steps.tell(story, clause)
+    onward = say("embedded.carrying_on", story.language)
+    if clause.one("object") or not clause.one("action") or story.finder.likeness(clause.text, onward) < _SAME_SENSE:
+        steps.tell(story, clause)
 
 
 def _unmarked_first_way(story: Story, clause: Clause, condition: str) -> Clause | None:

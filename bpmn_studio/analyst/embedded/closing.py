@@ -50,7 +50,16 @@ def settle_inclusive(story: Story) -> None:
     ways = story.branches.ways(split)
     if all(story.branches.join_after(way) for way in ways) and not is_handled(story, split):
         label = say("embedded.which_apply", story.language)
-        story.apply(Retype(target=split, kind="inclusive", with_partner=True), Rename(target=split, label=label))
+        plain = [say(key, story.language) for key in ("base.yes", "base.no", "embedded.else")]
+        names = [
+            Rename(target=way.id, label=story.node(step).label)
+            for way in ways
+            for step in story.branches.steps_in(way)[:1]
+            if story.branches.flow.edges[way.id].condition in plain
+        ]
+        story.apply(
+            Retype(target=split, kind="inclusive", with_partner=True), Rename(target=split, label=label), *names
+        )
         memory.is_inclusive_next = False
 
 

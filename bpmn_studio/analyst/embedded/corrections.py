@@ -102,7 +102,9 @@ def reassign(story: Story, clause: Clause) -> None:
             return
     is_new = clause.one("action") and all(match.score < LIKELY for match in story.matches(clause, by_role=False))
     if is_new and clause.odds.get("step", 0) > 0.1:
-        steps.tell(story, replace(clause, spans=tuple(s for s in clause.spans if s.kind != "doer" or s in named[-1:])))
+        spans = tuple(span for span in clause.spans if span.kind != "doer" or span in named[-1:])
+        is_placed = bool(story.ahead) and story.ahead[0].code in ("after", "before")
+        story.ahead.insert(is_placed, replace(clause, code="step", spans=spans, odds={"step": clause.odds["step"]}))
         return
     if role is None:
         note_mention(story, clause)
@@ -140,11 +142,10 @@ def rename(story: Story, clause: Clause) -> None:
         note_mention(story, clause)
         return
     label = tidy(values[-1].text, 12)
-    if len(values) > 1 and not story.names_a_step(clause):
-        old, _, rest = values[0].text.partition(" ")
-        clause = replace(
-            clause, spans=(replace(values[0], kind="action", text=old), replace(values[0], kind="object", text=rest))
-        )
+    if len(values) > 1:
+        old, _, rest = " ".join(span.text for span in clause.spans if span is not values[-1]).partition(" ")
+        named = replace(values[0], kind="action", text=old), replace(values[0], kind="object", text=rest)
+        clause = replace(clause, spans=named)
     _change(story, clause, lambda step: [e.Rename(target=step, label=label)])
 
 
@@ -169,7 +170,10 @@ def _gather(story: Story, clause: Clause) -> tuple[list[Clause], list[str]]:
 def _says_more(story: Story, clause: Clause) -> bool:
     """ "Those two are the wrong way round" needs no edit of its own if the right order follows."""
     later = story.message[next((i for i, other in enumerate(story.message) if other is clause), 0) + 1 :]
-    return any(other.code in ("move", "swap", "together", "group") and story.names_a_step(other) for other in later)
+    return any(
+        other.code in ("move", "swap", "together", "group", "before", "after") and story.names_a_step(other)
+        for other in later
+    )
 
 
 def move(story: Story, clause: Clause) -> None:

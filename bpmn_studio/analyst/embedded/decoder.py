@@ -43,6 +43,7 @@ _ARTICLES = {
 _KEPT_CODES = 4
 _CODE_WEIGHT = 0.3
 _LEAST_RECOVERED = 0.04
+_LEAST_DOER = 0.1
 _TRAITS_OF = {"doer": ("system", "outsider"), "action": ("send", "receive", "automatic"), "object": ("written", "read")}
 _NEEDED_SPAN = {"step": "action", "to": "doer", "who": "doer", "me": "doer", "topic": "value", "ans": "value"}
 
@@ -88,6 +89,9 @@ def decode(text: str, words: Sequence[Range], scores: Scores, temperature: float
         code = next(iter(ranked))
         if (needed := _NEEDED_SPAN.get(code)) and all(kind != needed for kind, _, _ in inside):
             inside = _with_recovered(needed, inside, heads["tag"], first, last)
+        if code == "step" and all(kind != "doer" for kind, _, _ in inside):
+            recovered = _with_recovered("doer", inside, heads["tag"], first, last, _LEAST_DOER)
+            inside = recovered if set(inside) <= set(recovered) else inside
         closing = np.exp(log_softmax(_of_clause(scores[first:last], "closes") / temperature))
         closes = int(closing[1:].argmax()) + 1 if closing[0] < 0.5 else 0
         marked = tuple(_span(text, words, span, heads["trait"]) for span in inside)
@@ -157,11 +161,13 @@ def _clause_ranges(heads: dict[str, Scores], spans: list[WordSpan]) -> list[Rang
     return ranges[::-1]
 
 
-def _with_recovered(kind: str, spans: list[WordSpan], tags: Scores, first: int, last: int) -> list[WordSpan]:
+def _with_recovered(
+    kind: str, spans: list[WordSpan], tags: Scores, first: int, last: int, least: float = _LEAST_RECOVERED
+) -> list[WordSpan]:
     """Adds the likeliest span of a kind that the clause's code calls for, unless there is hardly a sign of one."""
     begins, goes_on = (np.exp(tags[:, SPAN_TAGS.index(f"{edge}-{kind}")]) for edge in "BI")
     start = first + int(begins[first:last].argmax())
-    if begins[start] < _LEAST_RECOVERED:
+    if begins[start] < least:
         return spans
     end = start + 1
     while end < last and goes_on[end] > 0.3:

@@ -79,6 +79,9 @@ def jump(story: Story, target: str, *, is_sure: bool = True) -> None:
             closing.go_on_elsewhere(story, around)
             pending.has_looped = True
             return
+        if pending.is_doubted and not any(clause.code == "until" for clause in story.ahead):
+            story.unused.append(story.quote)
+            return
         until = next((clause.words("value") for clause in story.ahead if clause.code == "until"), "")
         _open_repeat(story, until)
     if story.put(GoTo(target=target, quote=story.quote, assumed=assumed)) is None:
@@ -98,6 +101,10 @@ def _open_repeat(story: Story, until: str) -> None:
 
 def repeat_until(story: Story, clause: Clause) -> None:
     pending, memory = story.pending, story.memory
+    if clause.closes and not pending.has_looped and story.ahead:
+        # "Until both are ready, nobody serves" joins, and repeats nothing.
+        closing.close(story)
+        return
     is_waiting = memory.vacant is not None and memory.vacant == memory.tip
     if not pending.has_looped and not is_waiting:
         if clause.one("action") and not steps.same_step(story, clause):

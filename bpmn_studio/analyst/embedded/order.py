@@ -130,7 +130,8 @@ def last(story: Story, clause: Clause) -> None:
 def start(story: Story, clause: Clause) -> None:
     """Once a narrative is under way, a further "every Monday" is no new trigger."""
     action, event = clause.one("action"), clause.words("value")
-    is_under_way = bool(story.new_steps) or (story.request.is_document and bool(story.branches.steps))
+    is_passing = story.request.is_document or clause.confidence < 0.8
+    is_under_way = bool(story.new_steps) or (is_passing and bool(story.branches.steps))
     is_named = any(node.type == "StartEvent" and node.origin != "assumed" for node in story.artifact.nodes)
     if action and not is_under_way and not is_named:
         # The task says what happens, so the start event does not repeat it.

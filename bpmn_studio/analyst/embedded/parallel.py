@@ -94,7 +94,12 @@ def settle_fork(story: Story) -> None:
     if not memory.fork_start or last is None or not story.branches.leads_to(memory.fork_start, last):
         return
     steps = _between(story, memory.fork_start, last)
-    if len(steps) > 1 and make_parallel(story, steps, assumed=True):
+    is_one_list = set(steps) <= set(memory.last_sentence) | set(story.sentence_steps)
+    if (
+        len(steps) > 1
+        and (is_one_list or len(set(map(story.role_of, steps))) > 1)
+        and make_parallel(story, steps, assumed=True)
+    ):
         memory.fork_start = None
 
 

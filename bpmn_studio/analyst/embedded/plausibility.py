@@ -14,6 +14,7 @@ from bpmn_studio.analyst.embedded.tags import (
     VERDICT_CODES,
     Clause,
     Sentence,
+    Span,
 )
 from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_pronoun, word_set, words_of
 from bpmn_studio.base.text import fold
@@ -24,17 +25,21 @@ _NOT_IN_DOCUMENTS = {*CORRECTION_CODES, *ANSWER_CODES, *QUESTION_CODES, *COMMAND
 }
 _NEED_STEPS = ("del", "rename", "move", "swap", "together", "group", "auto", "who", "instead", "goto", "until", "ref")
 _STATES = word_set("is are was were be have has had es son era somos hay tiene tienen tenemos esta estan")
+# After this many words of aside, "and they..." goes on with the anecdote.
+_ANECDOTE_WORDS = 30
+_LEAST_ASIDE = 0.01
 _OPENERS = ("if", "or", "late", "fail", "remind", "each")
 # A wrong branch, loop or correction spoils more than a wrong step does, and so needs more than the best odds.
 _CAUTION = {
     **dict.fromkeys(("goto", "until", "par", "fork", "first", "last", "while", "wait", "delay", "remind", "end"), 0.7),
-    **dict.fromkeys(("swap", "group", "role", "outside", "instead", "move", "cancel", "reject"), 0.6),
+    **dict.fromkeys(("swap", "group", "role", "outside", "instead", "cancel", "reject"), 0.6),
 }
 
 
 def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document: bool) -> list[Sentence]:
     result = []
-    for sentence in sentences:
+    aside_words = 0
+    for sentence in _with_asked_conditions(sentences):
         clauses: list[Clause] = []
         for index, clause in enumerate(sentence.clauses):
             clause = replace(
@@ -45,16 +50,36 @@ def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document:
             )
             odds = {
                 code: share * _fit(code, clause, clauses, sentence.clauses[index + 1 :])
-                for code, share in clause.odds.items()
+                for code, share in ({"x": _LEAST_ASIDE} | clause.odds).items()
                 if (has_steps or code not in _NEED_STEPS) and not (is_document and code in _NOT_IN_DOCUMENTS)
             }
             if clause.odds:
                 clause = _recoded(clause, odds or {"x": 1.0})
             elif is_document and clause.code in _NOT_IN_DOCUMENTS:
                 clause = replace(clause, code="x")
+            is_run_on = words_of(clause.text)[:1] in (["and"], ["y"]) and not clause.closes and not is_document
+            if aside_words > _ANECDOTE_WORDS and is_run_on and clause.code == "step" and clause.odds:
+                clause = _recoded(clause, {"x": 0.7, "step": 0.3})
+            aside_words = aside_words + len(clause.text.split()) if clause.code in ASIDES else 0
             has_steps = has_steps or (bool(clause.one("action")) and clause.code not in ASIDES)
             clauses.append(clause)
         result.append(replace(sentence, clauses=tuple(clauses)))
+    return result
+
+
+def _with_asked_conditions(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """In "Torn? She glues it. Otherwise...", a short question is a condition."""
+    result, code = list(sentences), "if"
+    for index, sentence in enumerate(sentences):
+        later = [clause for other in sentences[index + 1 : index + 4] for clause in other.clauses]
+        is_short_question = sentence.text.endswith("?") and len(words_of(sentence.text)) < 7
+        has_ways = any(clause.closes or clause.code in ("or", "end", "goto") for clause in later)
+        if is_short_question and has_ways and later[0].code in ("step", "goto", "end"):
+            text = sentence.text
+            if sentence.clauses[0].code not in ("if", "or") or len(sentence.clauses) > 1 or code == "or":
+                value = Span("value", 0, len(text), text.strip("¿?"))
+                result[index] = replace(sentence, clauses=(Clause(code, 0, len(text), text, (value,)),))
+            code = "or"
     return result
 
 
@@ -67,9 +92,19 @@ def _fit(code: str, clause: Clause, before: Sequence[Clause], after: Sequence[Cl
         case "step" if not action:
             return 0.6 if clause.closes else 0.2
         case "step" if action and fold(action.text) in _STATES:
-            return 0.05
-        case "step" if not names and not before:
-            return 0.6
+            return 0.001
+        case "step" if value and clause.spans[0].kind == "value":
+            return 0.2
+        case "if" | "until" if clause.closes and clause.odds.get("until", 0) > 0.1:
+            return 0.1 if code == "if" else 1
+        case "end" if after and after[0].code == "step" and clause.confidence < 0.7:
+            return 0.2
+        case "approve" if not before and not after and not clause.one("doer"):
+            return 2
+        case "undo":
+            return 2
+        case "step" if not names:
+            return 0.15 if clause.confidence < 0.75 and not is_in_opened_branch else 1
         case "if" if not value:
             has_other_way = any(other.code in ("or", "both") for other in after)
             return (1 if has_other_way else 0.2 if is_in_opened_branch else 0.35) if action else 0.15
@@ -80,7 +115,7 @@ def _fit(code: str, clause: Clause, before: Sequence[Clause], after: Sequence[Cl
         case "if" | "or" if value and not is_pronoun(value):
             return 1.5
         case "late" | "remind" if duration(clause.text):
-            return 1.5
+            return 3 if action else 1.5
         case "par" if value:
             return 0.2
         case "goto" if after and after[0].code == "end":

@@ -80,8 +80,10 @@ class Cast:
         return next(short_for, None)
 
     def _core(self, name: str) -> tuple[str, ...]:
+        """ "The sales team" and "el equipo de ventas" are Sales."""
         words = key_words(name, self._language)
-        return tuple(word for word in words if word not in _COLLECTIVES) or words
+        head, core = (words[:1], words[1:]) if self._language == "es" else (words[-1:], words[:-1])
+        return core if core and head[0] in _COLLECTIVES else words
 
     def _is_same(self, name: str, other: str) -> bool:
         if fold(name) == fold(other) or _is_acronym(name, other) or _is_acronym(other, name):

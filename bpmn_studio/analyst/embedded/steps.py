@@ -17,7 +17,7 @@ from bpmn_studio.process.fragments import Step, StepKind
 
 _KINDS: dict[str, StepKind] = {"send": "send", "receive": "receive", "automatic": "service"}
 _AUXILIARIES = {"is", "are", "be", "been", "gets", "get", "was", "were", "se", "es", "son", "sera", "seran"}
-_OF_PLACE = ("at", "in", "to", "from", "with", "en", "con")
+_OF_PLACE = ("at", "in", "to", "from", "with", "on", "for", "a", "en", "con", "para")
 _SAME_STEP = 0.84
 
 
@@ -36,6 +36,8 @@ def only_says_who(story: Story, clause: Clause) -> bool:
     """ "Which the porter does" gives a doer to the step before it."""
     is_bare = all(is_pronoun(span.text) for span in clause.all("object")) and not clause.one("rest")
     is_doing = verb_key(clause.words("action"), story.language) in ("do", "hacer", "encargar")
+    is_last_word = not story.ahead or bool(story.ahead[0].one("doer"))
+    is_doing |= not clause.one("action") and is_last_word and not (story.last_told and story.last_told.one("doer"))
     return is_bare and is_doing and bool(clause.one("doer")) and bool(story.sentence_steps)
 
 
@@ -144,12 +146,16 @@ def stated_doer(story: Story, clause: Clause) -> str | None:
     named = [span for span in spans if not is_pronoun_doer(span.text)]
     if not named:
         return story.cast.role(spans[0].text, story.lanes) if spans else None
+    between = words_of(clause.text[named[0].end - clause.start : named[-1].start - clause.start])
+    if {"no", "sorry", "perdon"}.intersection(between[:2]) and between != ["no"]:
+        named = named[-1:]
+    elif len(between) > 3 and (action := clause.one("action")):
+        named = [min(named, key=lambda span: abs(span.start - action.start))]
     roles = [role for span in named if (role := story.cast.role(span.text, story.lanes))]
     if not roles:
         return None
     role = next((role for role in roles if role in story.lanes), roles[0])
-    between = clause.text[named[0].end - clause.start : named[-1].start - clause.start]
-    if not CONJUNCTIONS.intersection(words_of(between)[-1:]):
+    if not CONJUNCTIONS.intersection(between[-1:]):
         story.memory.aliases |= {fold(other): role for other in roles if other != role and other not in story.lanes}
     story.memory.aliases |= {key: role for span in spans if (key := speaker_key(span.text))}
     if named[0].trait == "system" and role not in story.memory.systems:
@@ -192,7 +198,8 @@ def _add(story: Story, clause: Clause, step: Step) -> str | None:
     if step_id is None:
         return None
     memory = story.memory
-    memory.tip, memory.vacant = step_id, None
+    memory.tip = step_id
+    memory.vacant = memory.vacant if story.pending.resume == memory.vacant else None
     memory.is_inclusive_next &= any(way.split == memory.last_choice for way in story.branches.around(step_id))
     if memory.is_fork_next:
         memory.is_fork_next, memory.fork_start = False, step_id

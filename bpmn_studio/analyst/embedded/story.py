@@ -52,6 +52,7 @@ class Pending:
     each_steps: list[str] = field(default_factory=list)
     each_around: tuple[Way, ...] = ()
     resume: str | None = None
+    things: list[str] = field(default_factory=list)
     resumes_with_sentence: bool = False
     is_out_of_order: bool = False
     has_looped: bool = False
@@ -203,7 +204,7 @@ class Story:
     def digress(self, place: str | None, *, for_one_sentence: bool = False) -> None:
         """Goes to another place, and back at the end of the message or sentence."""
         if self.pending.resume is None:
-            self.pending.resume = self.memory.tip
+            self.pending.resume, self.pending.things = self.memory.tip, list(self.memory.things)
             self.pending.resumes_with_sentence = for_one_sentence
         self.memory.tip = place
         self.hand_back_to(place)
@@ -212,6 +213,7 @@ class Story:
         place, self.pending.resume, self.pending.before = self.pending.resume, None, None
         self.pending.is_out_of_order = False
         if place is not None:
+            self.memory.things = self.pending.things or self.memory.things
             self.memory.tip = self.branches.tail(place)
 
     def leave_unused(self, clause: Clause) -> None:

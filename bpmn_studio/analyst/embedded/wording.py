@@ -96,7 +96,7 @@ def kinship(one: str, other: str) -> float:
         return 0.0
     root = re.sub(r"(?<=...)(?:[aei]r|[aeoy])$", "", short)
     shared = Prefix.similarity(short, long)
-    if shared >= len(root) and (len(root) >= 4 or len(long) - len(root) <= 3):
+    if shared >= len(root) and (shared >= 4 or len(long) - len(root) <= 3):
         return 0.85
     if len(short) >= 5 and shared >= 1 and OSA.distance(short, long) == 1 and not _are_both_words(short, long):
         return TYPO

@@ -242,3 +242,13 @@ def test_a_late_otherwise_takes_the_steps_since_back_into_their_branch(tmp_path)
 def test_ranges_of_one_amount_are_ways_of_one_choice(tmp_path):
     chat = marked(START + " |if If {the amount is under 20}, *pay*. |+if If {the amount is over 20}, *ask*. |+ *Post*.")
     assert_runs(chat, "open, (pay | ask), post", tmp_path)
+
+
+def test_before_that_in_one_clause_with_its_step(tmp_path):
+    chat = marked("| [Ann] *posts* <the card>, |before but before that <it> is *stamped*. | Then [Bob] *rests*.")
+    assert_runs(chat, "stamp, post, rest", tmp_path)
+
+
+def test_a_doer_corrected_in_mid_sentence_is_no_synonym():
+    chat = marked("| Then [the clerk], no, sorry, [the buyer] *signs*. | [The clerk] *files*.")
+    assert roles(chat) == {"Sign": "Buyer", "File": "Clerk"}
