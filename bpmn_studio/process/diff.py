@@ -88,7 +88,22 @@ def _moved(before: ProcessArtifact, after: ProcessArtifact) -> set[str]:
     if was == now:
         return set()
     blocks = SequenceMatcher(None, was, now, autojunk=False).get_matching_blocks()
-    return set(now) - {key for block in blocks for key in now[block.b : block.b + block.size]}
+    renumbered = set(now) - {key for block in blocks for key in now[block.b : block.b + block.size]}
+    flows = Flow(before), Flow(after)
+
+    def surroundings(flow: Flow, key: str) -> list[set[str]]:
+        return [flow.reach([key], backwards=backwards).intersection(now) for backwards in (True, False)]
+
+    # Branches may be told in another order with no step having moved. In a loop, only the neighbours show a move.
+    return {
+        key
+        for key in renumbered
+        if surroundings(flows[0], key) != surroundings(flows[1], key)
+        or (
+            flows[0].predecessors(key) != flows[1].predecessors(key)
+            and flows[0].successors(key) != flows[1].successors(key)
+        )
+    }
 
 
 def _first_steps(flow: Flow, node_id: str) -> list[str]:

@@ -120,6 +120,13 @@ def test_a_flow_out_of_an_end_can_be_removed():
     assert apply_edits(broken, [e.Remove(target=broken.edges[2].id)]).artifact.is_valid
 
 
+def test_a_step_that_is_only_renumbered_has_not_moved():
+    long, short = [Step(label=name) for name in "abc"], [Step(label="x"), Step(label="y"), End()]
+    before = build([Choice(branches=[Branch(condition="p", blocks=long), Branch(condition="q", blocks=short)])])
+    after = apply_edits(before, [e.Remove(target=id_of(before, name)) for name in "bc"]).artifact
+    assert [difference.kind for difference in diff(before, after)] == ["removed", "removed"]
+
+
 def test_differences_are_told_in_words():
     before = build([Step(label=name, role="Sales") for name in ("Take order", "Pack", "Ship", "Bill")])
     edits = [
