@@ -126,6 +126,6 @@ def test_axe_finds_nothing_serious(new_tab, studio, theme):
     for name in ("History", "Settings"):
         tab.go(name)
         check(name)
-    tab.menu("More", "Trace")
+    tab.go("Interview").menu("More", "Trace")
     check("trace")
     assert found == {}
