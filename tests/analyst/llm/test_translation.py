@@ -62,7 +62,7 @@ def told(*turns):
         ),
         (
             [OPTIONAL, "after b2; task D | Z; end Refused"],
-            "s1 A @X / g1 (choice) Q? | b1 Yes > s2 | b2 No > s4 / s2 B @Y / s3 C @X / s4 D @Z / e3 (end) Refused",
+            "s1 A @X / g1 (choice) Q? | b1 Yes > s3 | b2 No > s2 / s2 D @Z / e2 (end) Refused / s3 B @Y / s4 C @X",
         ),
         (
             [OPTIONAL, "reopen g1; branch Maybe; task D | Z; close"],
