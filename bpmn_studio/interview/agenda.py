@@ -135,8 +135,7 @@ def _choose(work: Work, standing: Asked | None) -> Asked | None:
             _offer_approval(work)
         return standing
     if guiding:
-        is_being_led = agenda.is_guided and not agenda.is_listening
-        who = (q for q in must_fix if is_being_led and q.expects == "role" and set(q.about) & set(agenda.focus))
+        who = (q for q in must_fix if agenda.is_guided and q.expects == "role" and set(q.about) & set(agenda.focus))
         return Asked(question=next(who, guiding))
     if not has_steps(work.artifact):
         return None
