@@ -11,9 +11,9 @@ from bpmn_studio.process.editing import details, growing, reshaping, roles
 from bpmn_studio.process.editing.closing import Guard, tidy
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.evidence import Source
-from bpmn_studio.process.fragments import Block
+from bpmn_studio.process.fragments import Block, Choice, Step, Wait
 from bpmn_studio.process.normal import normalised
-from bpmn_studio.process.update import ProcessUpdate, apply_update, update_between
+from bpmn_studio.process.update import ProcessUpdate, apply_update, check_limits, update_between
 
 Handler = Callable[[Draft, Any], None]
 
@@ -74,9 +74,31 @@ def apply_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit], source: Sour
     )
 
 
+def sketch_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit]) -> ProcessArtifact:
+    """The flow, the ids and the refusals of `apply_edits`, sooner. Lanes and the log may lag behind."""
+    if not all(_only_adds(edit) or isinstance(edit, e.AttachNote | e.Confirm) for edit in edits):
+        return apply_edits(artifact, edits).artifact
+    draft = Draft(artifact, Source())
+    for edit in edits:
+        _apply(draft, edit)
+    check_limits(sketch := draft.result())
+    return sketch
+
+
+def _only_adds(edit: e.Edit) -> bool:
+    """Whether every path through what is inserted goes on, so that nothing can be cut off or trapped."""
+
+    def goes_on(block: Block) -> bool:
+        if isinstance(block, Choice):
+            return all(goes_on(inner) for branch in block.branches for inner in branch.blocks)
+        return isinstance(block, Step | Wait)
+
+    return isinstance(edit, e.Insert) and all(map(goes_on, edit.blocks))
+
+
 def _apply(draft: Draft, edit: e.Edit) -> None:
     draft.action, draft.all_assumed = edit.op, edit.assumed
-    guard = Guard(draft) if type(edit) in _OF_THE_FLOW else None
+    guard = Guard(draft) if type(edit) in _OF_THE_FLOW and not _only_adds(edit) else None
     known = set(draft.nodes) - {draft.resolve(edit.target) if isinstance(edit, e.Reassign) else ""}
     with draft.saying(edit):
         (_OF_THE_FLOW.get(type(edit)) or _OF_DETAILS[type(edit)])(draft, edit)

@@ -145,8 +145,14 @@ class Flow:
 
     def join_of(self, split_id: str) -> str | None:
         """The first node after a split, loops aside, at which all the branches that go on have met."""
-        order = self.order(self.scope_of(split_id))
+        return self.joins_of([split_id])[split_id]
+
+    def joins_of(self, split_ids: list[str]) -> dict[str, str | None]:
+        order = [key for scope_id in {*map(self.scope_of, split_ids)} for key in self.order(scope_id)]
         rank = {node_id: index for index, node_id in enumerate(order)}
+        return {split_id: self._join_of(split_id, order, rank) for split_id in split_ids}
+
+    def _join_of(self, split_id: str, order: list[str], rank: dict[str, int]) -> str | None:
         branches_at: defaultdict[str, set[int]] = defaultdict(set)
         for index, edge in enumerate(self.outs[split_id]):
             branches_at[edge.target_id].add(index)
@@ -154,6 +160,8 @@ class Flow:
         for node_id in order[rank[split_id] + 1 :]:
             if len(branches_at[node_id]) > most:
                 best, most = node_id, len(branches_at[node_id])
+            if most == len(self.outs[split_id]):
+                break
             for following in self.successors(node_id):
                 if rank.get(following, -1) > rank[node_id]:
                     branches_at[following] |= branches_at[node_id]

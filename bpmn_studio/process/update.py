@@ -123,8 +123,9 @@ def apply_update(artifact: ProcessArtifact, update: ProcessUpdate) -> ProcessArt
     fields["lanes"] = [lane for lane in fields["lanes"] if lane.sub_process_id not in gone]
     result = ProcessArtifact(**fields)
     check_limits(result)
-    old_faults = set(integrity_faults(artifact))
-    if fault := next((fault for fault in integrity_faults(result) if fault not in old_faults), None):
+    faults = list(integrity_faults(result))
+    old_faults = set(integrity_faults(artifact)) if faults else set()
+    if fault := next((fault for fault in faults if fault not in old_faults), None):
         raise refusal("invalid", reason=fault.describe(language_of(artifact)))
     living = set(element_ids(result))
     touched = sorted((living ^ known) | changed)

@@ -1,11 +1,20 @@
 """Where a place is among a process's branches. It is read from the graph, so it holds whoever changed that."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
 from typing import Literal
 
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.flow import Flow
-from bpmn_studio.process.nodes import ActivityNode, AnyGatewayNode, BoundaryEventNode, EndEventNode, GatewayNode
+from bpmn_studio.process.nodes import (
+    ActivityNode,
+    AnyGatewayNode,
+    BoundaryEventNode,
+    EndEventNode,
+    GatewayNode,
+    SubProcessNode,
+)
 from bpmn_studio.process.parts import BPMNEdge
 
 Kind = Literal["choice", "parallel", "handler", "reminder", "normal"]
@@ -23,14 +32,38 @@ class Way:
 class Branches:
     """A place is the id of a node or a flow."""
 
-    def __init__(self, artifact: ProcessArtifact) -> None:
+    def __init__(self, artifact: ProcessArtifact, earlier: "Branches | None" = None) -> None:
+        """`earlier` is the same process before an insertion, which spares a long one from being walked again."""
         self.flow = Flow(artifact)
         self.rank: dict[str, int] = {}
+        self.steps: list[str] = []
         self._around: dict[str, tuple[Way, ...]] = {}
-        self._visit(artifact.process_id)
-        for scope in self.flow.scopes():
-            self._visit(scope)
-        self.steps = [node_id for node_id in self.rank if isinstance(self.flow.nodes[node_id], ActivityNode)]
+        if earlier is None or not self._extend(earlier):
+            for scope in (artifact.process_id, *self.flow.scopes()):
+                self._visit(scope)
+            self.steps = [node_id for node_id in self.rank if isinstance(self.flow.nodes[node_id], ActivityNode)]
+
+    def _extend(self, earlier: "Branches") -> bool:
+        """Takes over what is known, if all that is new is one step straight after another."""
+        new, flow = self.flow.nodes.keys() - earlier.flow.nodes.keys(), self.flow
+        if len(new) != 1 or len(flow.edges) != len(earlier.flow.edges) + 1:
+            return False
+        (step,) = new
+        before = next(iter(flow.predecessors(step)), "")
+        is_plain = isinstance(flow.nodes[step], ActivityNode) and flow.successors(before) == [step]
+        if not is_plain or before not in earlier.steps or isinstance(flow.nodes[before], SubProcessNode):
+            return False
+        order, self.steps = list(earlier.rank), list(earlier.steps)
+        for places in (order, self.steps):
+            places.insert(places.index(before) + 1, step)
+        self.rank = dict(zip(order, count()))
+        self._around = earlier._around | dict.fromkeys((step, flow.outs[step][0].id), earlier.around(before))
+        return True
+
+    @cached_property
+    def roles(self) -> list[str]:
+        nodes = self.flow.nodes.values()
+        return list(dict.fromkeys(node.role for node in nodes if isinstance(node, ActivityNode) and node.role))
 
     def _visit(self, scope: str) -> None:
         members = self.flow.members(scope)

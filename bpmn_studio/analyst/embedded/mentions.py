@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import (
@@ -66,7 +67,7 @@ class Finder:
         thing = " ".join(said)
         if not action and not thing:
             return []
-        scores = [self._by_words(action, thing, step) for step in steps]
+        scores = [_by_words(action, thing, step.label, self._language) for step in steps]
         if by_sense and max(scores, default=1) < SURE:
             phrase = f"{verb_key(action, self._language)} {thing}".strip()
             senses = [self._by_sense(phrase, action, step.label) for step in steps]
@@ -77,34 +78,31 @@ class Finder:
         ]
         return sorted(matches, key=lambda match: match.score)[::-1]
 
-    def _by_words(self, action: str, thing: str, step: Candidate) -> float:
-        language = self._language
-        verb, *_ = words_of(step.label) or [""]
-        rest = key_words(step.label.partition(" ")[2], language)
-        said = verb_key(action, language)
-        things = key_words(f"{action.partition(' ')[2]} {thing}", language)
-        forms = {said, re.sub(r"^re-?(?=....)", "", said), *key_words(action, language)[:1]} - {""}
-        as_verb = max(
-            (kinship(form, own) for form in forms for own in (verb, verb_key(step.label, language))), default=0
-        )
-        as_noun = max((overlap((form,), rest) for form in forms), default=0)
-        shared = max(overlap(things, rest), 0.9 * overlap(rest, things))
-        if not said or said in _LIGHT_VERBS:
-            return 0.8 * max(overlap(things, (verb, *rest)), overlap(things[:1], (verb,))) + 0.15 * as_verb * bool(
-                shared
-            )
-        if as_verb:
-            return as_verb * (0.85 if not things or not rest else 0.62 + 0.38 * shared)
-        if as_noun and verb in _LIGHT_VERBS:
-            return 0.85 * as_noun
-        if as_noun:
-            return as_noun * (0.78 + 0.15 * overlap(things, (verb, *rest)) if not things or shared else 0.55)
-        return max(0.42 * shared, 0.7 * overlap(things[-1:], (verb,)) * (len(verb) > 3))
-
     def _by_sense(self, phrase: str, action: str, label: str) -> float:
         whole = self.likeness(phrase, label)
         verbs = self.likeness(verb_key(action, self._language), label.split()[0]) if action and label.split() else whole
         return max(0.0, 0.4 * whole + 0.4 * max(verbs, whole - 0.2))
+
+
+@lru_cache(maxsize=8192)
+def _by_words(action: str, thing: str, label: str, language: Language) -> float:
+    verb, *_ = words_of(label) or [""]
+    rest = key_words(label.partition(" ")[2], language)
+    said = verb_key(action, language)
+    things = key_words(f"{action.partition(' ')[2]} {thing}", language)
+    forms = {said, re.sub(r"^re-?(?=....)", "", said), *key_words(action, language)[:1]} - {""}
+    as_verb = max((kinship(form, own) for form in forms for own in (verb, verb_key(label, language))), default=0)
+    as_noun = max((overlap((form,), rest) for form in forms), default=0)
+    shared = max(overlap(things, rest), 0.9 * overlap(rest, things))
+    if not said or said in _LIGHT_VERBS:
+        return 0.8 * max(overlap(things, (verb, *rest)), overlap(things[:1], (verb,))) + 0.15 * as_verb * bool(shared)
+    if as_verb:
+        return as_verb * (0.85 if not things or not rest else 0.62 + 0.38 * shared)
+    if as_noun and verb in _LIGHT_VERBS:
+        return 0.85 * as_noun
+    if as_noun:
+        return as_noun * (0.78 + 0.15 * overlap(things, (verb, *rest)) if not things or shared else 0.55)
+    return max(0.42 * shared, 0.7 * overlap(things[-1:], (verb,)) * (len(verb) > 3))
 
 
 def pointed_at(

@@ -219,8 +219,9 @@ def _add(story: Story, clause: Clause, step: Step) -> str | None:
 
 def same_step(story: Story, clause: Clause) -> str | None:
     """The step that has the clause's own verb, and no other object."""
-    verb = verb_key(clause.words("action"), story.language)
-    namesakes = [step for step in story.branches.steps if verb_key(story.node(step).label, story.language) == verb]
+    language, nodes = story.language, story.branches.flow.nodes
+    verb = verb_key(clause.words("action"), language)
+    namesakes = [step for step in story.branches.steps if verb_key(nodes[step].label, language) == verb]
     best = next(iter(story.matches(clause, by_sense=False, by_role=False, among=namesakes)), None)
     return best.id if best and best.score >= _SAME_STEP else None
 

@@ -12,7 +12,7 @@ from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap,
 from bpmn_studio.analyst.protocol import Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
-from bpmn_studio.process.compiler import apply_edits
+from bpmn_studio.process.compiler import sketch_edits
 from bpmn_studio.process.edits import Edit, Insert
 from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.fragments import Block, Branch, Choice
@@ -125,7 +125,8 @@ class Story:
     def lanes(self) -> list[str]:
         """The names of the lanes and of the outside parties."""
         outsiders = [pool.name for pool in self.artifact.pools if pool.process_id is None]
-        return list(filter(None, [*(lane.name for lane in self.artifact.lanes), *outsiders]))
+        names = [*(lane.name for lane in self.artifact.lanes), *self.branches.roles, *outsiders]
+        return list(dict.fromkeys(filter(None, names)))
 
     @property
     def last_step(self) -> str | None:
@@ -141,20 +142,21 @@ class Story:
 
     def allows(self, edits: list[Edit]) -> bool:
         try:
-            apply_edits(self.artifact, edits)
+            sketch_edits(self.artifact, edits)
         except StudioError:
             return False
         return True
 
     def _try(self, edits: list[Edit]) -> list[str] | None:
         try:
-            changed = apply_edits(self.artifact, edits).artifact
+            changed = sketch_edits(self.artifact, edits)
         except StudioError as error:
             if error.code == ErrorCode.LIMIT_EXCEEDED:
                 raise
             return None
         old = self.branches
-        self.artifact, self.branches = changed, Branches(changed)
+        is_insertion = len(edits) == 1 and isinstance(edits[0], Insert)
+        self.artifact, self.branches = changed, Branches(changed, old if is_insertion else None)
         new = [key for key in (*self.branches.rank, *self.branches.flow.edges) if not old.has(key)]
         if self.memory.tip and not self.branches.has(self.memory.tip):
             earlier = old.step_before(self.memory.tip)

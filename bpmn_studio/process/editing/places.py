@@ -166,15 +166,17 @@ def only_through(draft: Draft, edge: BPMNEdge) -> set[str]:
 def strands_at(draft: Draft, edge: BPMNEdge) -> frozenset[str]:
     """The concurrent branches that a flow is part of, each named by its first flow or boundary event."""
     found = set()
-    for key in draft.reach([edge.source_id], backwards=True):
+    earlier = draft.reach([edge.source_id], backwards=True)
+    for key in earlier.intersection(event for events in draft.boundaries.values() for event in events):
         node = draft.nodes[key]
-        if isinstance(node, BoundaryEventNode) and not node.cancel_activity and draft.outs[key]:
-            if edge.source_id in {key, *only_through(draft, draft.outs[key][0])}:
-                found.add(key)
-        elif draft.is_kind(key, "Parallel", "Inclusive") and draft.is_split(key) and (join := draft.join_of(key)):
-            for branch in draft.outs[key]:
-                if edge.id == branch.id or edge.source_id in draft.reach([branch.target_id], avoiding=[join, key]):
-                    found.add(branch.id)
+        is_side_path = isinstance(node, BoundaryEventNode) and not node.cancel_activity and draft.outs[key]
+        if is_side_path and edge.source_id in {key, *only_through(draft, draft.outs[key][0])}:
+            found.add(key)
+    splits = [key for key in earlier if len(draft.outs[key]) > 1 and draft.is_kind(key, "Parallel", "Inclusive")]
+    for key, join in draft.joins_of(splits).items():
+        for branch in draft.outs[key] if join else ():
+            if edge.id == branch.id or edge.source_id in draft.reach([branch.target_id], avoiding=[str(join), key]):
+                found.add(branch.id)
     return frozenset(found)
 
 
