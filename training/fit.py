@@ -14,6 +14,7 @@ from training.examples import IGNORED, TARGETS, Example
 from training.network import Network
 
 BATCH_PIECES = 440
+_HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 _WARM_UP = 0.05
 _LAYER_DECAY = 0.9
 _CLAUSE_WEIGHT = 4.0
@@ -40,7 +41,9 @@ def word_states(network: Network, batch: list[Example]) -> Tensor:
 
 
 def _loss(network: Network, batch: list[Example]) -> Tensor:
-    states = functional.dropout(word_states(network, batch), 0.1)
+    with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
+        states = word_states(network, batch)
+    states = functional.dropout(states.float(), 0.1)
     labels = torch.tensor([row for example in batch for row in example.labels])
     weights = torch.tensor([weight for example in batch for weight in example.weights])
     scores = network.heads(states)

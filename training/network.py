@@ -18,6 +18,7 @@ READER_WIDTH = 160
 STATE_WIDTH = WIDTH + 2 * READER_WIDTH
 MEANING_LAYERS = (0, 2, 4, 6)
 MEANING_WIDTH = 160
+_DROPPED_OF_256 = 26
 
 
 class Network(nn.Module):
@@ -54,12 +55,17 @@ class Network(nn.Module):
             part(state).view(batch, length, ATTENTION_HEADS, WIDTH // ATTENTION_HEADS).transpose(1, 2)
             for part in (attention.self.query, attention.self.key, attention.self.value)
         )
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask)
+        # Written out, because the backward pass of torch's own attention is five times as slow in bfloat16.
+        scores = (query * (WIDTH // ATTENTION_HEADS) ** -0.5) @ key.transpose(2, 3)
+        mixed = (scores + mask.to(scores.dtype)).softmax(dim=-1) @ value
         return attention.output.dense(mixed.transpose(1, 2).reshape(batch, length, WIDTH))
 
     def _drop(self, state: Tensor) -> Tensor:
-        # On a CPU this is several times as fast as torch's own dropout.
-        return state * ((torch.rand_like(state) > 0.1) / 0.9) if self.training else state
+        if not self.training:
+            return state
+        # Eight masks from each random number: on a CPU this is five times as fast as torch's own dropout.
+        noise = torch.empty(state.numel() // 8, dtype=torch.int64).random_(-(2**63), None).view(torch.uint8)
+        return state * (noise.view(state.shape) >= _DROPPED_OF_256) * (256 / (256 - _DROPPED_OF_256))
 
     def read(self, states: list[Tensor]) -> Tensor:
         """A recurrent layer carries a clause's linking words along it, which attention is slow to learn."""
