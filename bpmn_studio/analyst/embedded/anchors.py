@@ -8,6 +8,10 @@ from bpmn_studio.analyst.embedded.tags import CORRECTION_CODES, TELLING_CODES, C
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, words_of
 
 _BEFORE_THAT = re.compile(r"\b(?:before that|antes de (?:eso|esto|ello))\b", re.IGNORECASE)
+_EARLIER = re.compile(r"\b(?:antes(?! (?:del?|que)\b)|previamente|primero|first|beforehand)\b", re.IGNORECASE)
+_PREPOSITION = re.compile(
+    r"\b(?:antes (?:del?|que)|sin|previ[oa]|before|prior|ahead|until|between|entre)\b", re.IGNORECASE
+)
 _MAIN = ("step", "par", "fork", "if", "or", "each", "first")
 _ANCHORS = ("after", "before")
 
@@ -37,13 +41,17 @@ def anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
 
 def _apart(clause: Clause) -> list[Clause]:
     """In "before that it is pressed", pressing is the new step and not the anchor."""
-    if clause.code == "before" and clause.one("action") and _BEFORE_THAT.search(clause.text):
+    is_adverb = _BEFORE_THAT.search(clause.text) or (
+        _EARLIER.search(clause.text) and not _PREPOSITION.search(clause.text)
+    )
+    if clause.code == "before" and clause.one("action") and is_adverb:
         return [replace(clause, spans=()), replace(clause, code="step", odds={}, closes=0)]
     return [clause]
 
 
 def _trails(main: Clause, anchor: Clause, rest: Sequence[Clause]) -> bool:
-    if main.code not in _MAIN or not main.one("action") or (_BEFORE_THAT.search(anchor.text) and rest):
+    leads_the_rest = bool(rest) and (rest[0].text == anchor.text or _BEFORE_THAT.search(anchor.text))
+    if main.code not in _MAIN or not main.one("action") or leads_the_rest:
         return False
     following = next(
         (

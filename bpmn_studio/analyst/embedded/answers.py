@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import corrections
 from bpmn_studio.analyst.embedded.labels import phrase_label, tidy
-from bpmn_studio.analyst.embedded.steps import lead_in, note_subject, stated_doer
+from bpmn_studio.analyst.embedded.steps import lead_in, stated_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import (
     COMMAND_CODES,
@@ -16,6 +16,7 @@ from bpmn_studio.analyst.embedded.tags import (
     Clause,
     Sentence,
 )
+from bpmn_studio.analyst.embedded.things import note_subject
 from bpmn_studio.analyst.embedded.verbs import is_known
 from bpmn_studio.analyst.embedded.wording import key_words, overlap, words_of
 from bpmn_studio.process.edits import Insert, SetStart

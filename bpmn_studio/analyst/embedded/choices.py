@@ -3,9 +3,17 @@
 import re
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import closing, steps
+from bpmn_studio.analyst.embedded import closing, steps, things
 from bpmn_studio.analyst.embedded.branches import Way
-from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, question_from
+from bpmn_studio.analyst.embedded.decisions import (
+    are_opposites,
+    decision_for,
+    is_exception,
+    is_statement,
+    question_from,
+    told_condition,
+)
+from bpmn_studio.analyst.embedded.labels import condition_label
 from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import (
@@ -15,10 +23,8 @@ from bpmn_studio.analyst.embedded.wording import (
     kinship,
     overlap,
     verb_key,
-    without_determiners,
     words_of,
 )
-from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import AddBranch, Edit, Insert, Move, Remove, Rename, Retype
 from bpmn_studio.process.fragments import Branch, Choice, Step
@@ -34,7 +40,7 @@ def condition_of(story: Story, clause: Clause) -> str:
     if (said := clause.words("value")) and is_pronoun(said):
         return clause.text[clause.text.index(said) :]
     if said or not clause.one("action"):
-        return said
+        return told_condition(clause)
     has_sibling = clause.code == "or" or any(c.code == "or" and not c.one("value") for c in story.ahead[:2])
     is_bare = clause.code == "if" or story.memory.conditions.get(story.memory.last_choice or "") == ""
     return steps.label_of(story, clause) if has_sibling and is_bare else ""
@@ -69,14 +75,19 @@ def _is_part_of_condition(story: Story, clause: Clause) -> bool:
 def _open(story: Story, clause: Clause, condition: str) -> None:
     memory, language = story.memory, story.language
     _return_to_checked_step(story, clause.text if condition and not clause.one("doer") else condition)
+    things.note_condition(story, condition)
     decision = decision_for(condition, language)
     label, answer, otherwise = decision.question, decision.answer, decision.otherwise
-    if condition and (memory.depends_on or not clause.one("value")):
+    if is_exception(clause):
+        answer, otherwise = otherwise, answer
+    elif not condition and clause.one("action"):
+        label = question_from(steps.label_of(story, clause), language)
+    elif condition and (memory.depends_on or not clause.one("value")):
         label = question_from(memory.depends_on, language) if memory.depends_on else say("embedded.which", language)
         answer, otherwise = condition_label(condition), say("embedded.else", language)
     memory.depends_on = ""
     branch = Branch(condition=answer, quote=story.quote)
-    story.pending.openings.append(Opening(label, clause.words("value"), [branch], otherwise, story.pending.is_doubted))
+    story.pending.openings.append(Opening(label, told_condition(clause), [branch], otherwise, story.pending.is_doubted))
     story.pending.has_looped = False
 
 
@@ -175,21 +186,28 @@ def add_way(story: Story, clause: Clause) -> None:
         _reopen(story)
     if openings:
         opening = openings[-1]
-        label = condition_label(condition) or opening.otherwise
-        if condition:
+        is_plain = not condition or (
+            len(opening.branches) == 1 and are_opposites(condition, opening.condition, story.language)
+        )
+        label = opening.otherwise if is_plain else condition_label(condition)
+        if not is_plain:
             opening.branches[0] = opening.branches[0].model_copy(
                 update={"condition": condition_label(opening.condition)}
             )
         opening.branches.append(Branch(condition=label, quote=story.quote))
     elif split := _split_meant(story, clause, condition):
-        _enter_way(story, split, condition)
+        _enter_way(story, split, condition, is_statement(clause))
     elif (first := _unmarked_first_way(story, clause, condition)) is not None:
         _make_alternative(story, first, condition or steps.label_of(story, clause))
     elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5:
         _open(story, clause, condition)
     story.pending.has_looped = False
     onward = say("embedded.carrying_on", story.language)
-    if clause.one("object") or not clause.one("action") or story.finder.likeness(clause.text, onward) < _SAME_SENSE:
+    if (
+        len(clause.spans) > 1 + bool(clause.one("value"))
+        or not clause.one("action")
+        or story.finder.likeness(clause.text, onward) < _SAME_SENSE
+    ):
         steps.tell(story, clause)
 
 
@@ -234,7 +252,11 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
                 bool(way) and len(branches.steps_in(way)) > _FAR_BEHIND if way else 0
             )
             score -= 0.5 * (not condition)
-        score -= 1.4 * clause.closing_odds * (depth == 0) if len(closing.open_splits(story)) > 1 else 0
+        score -= (
+            1.4 * (clause.closing_odds if clause.odds else min(clause.closes, 1)) * (depth == 0)
+            if len(closing.open_splits(story)) > 1
+            else 0
+        )
         if score > best_score:
             best, best_score = split, score
     return best
@@ -246,11 +268,16 @@ def _likeness(story: Story, one: str, other: str) -> float:
 
 
 def _condition_on(story: Story, way: Way) -> str:
+    """As it was told, where the branch's label is only "No"."""
+    return story.memory.conditions.get(way.id) or _label_on(story, way)
+
+
+def _label_on(story: Story, way: Way) -> str:
     edge = story.branches.flow.edges.get(way.id)
     return (edge.condition or "") if edge else ""
 
 
-def _enter_way(story: Story, split: str, condition: str) -> None:
+def _enter_way(story: Story, split: str, condition: str, is_stated: bool) -> None:
     memory, branches = story.memory, story.branches
     ways = branches.ways(split)
     memory.last_choice = split
@@ -262,18 +289,13 @@ def _enter_way(story: Story, split: str, condition: str) -> None:
     if told := _way_told_as(story, split, condition):
         memory.tip = branches.tail(told.id)
         return
-    told_there = " ".join(story.node(step).label for way in ways for step in branches.steps_in(way)).lower()
-    told_before = story.node(asked).label.lower() if (asked := branches.step_before(split)) else ""
-    memory.things = [
-        thing
-        for thing in memory.things
-        if (name := without_determiners(thing).lower()) in told_before or name not in told_there
-    ]
+    things.forget_those_of(story, ways)
     first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
     story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
     free = closing.free_way(story, split)
-    label, renames = _labels(story, split, condition, free)
+    label, renames = _labels(story, split, condition, free, is_stated)
     if free:
+        memory.conditions[free.id] = condition
         story.apply(*renames, Rename(target=free.id, label=label))
         memory.tip, memory.vacant = free.id, None
         return
@@ -295,20 +317,28 @@ def _way_told_as(story: Story, split: str, condition: str) -> Way | None:
     return next(same, None) if essence(condition)[1] else None
 
 
-def _labels(story: Story, split: str, condition: str, free: Way | None) -> tuple[str, list[Edit]]:
+def _labels(story: Story, split: str, condition: str, free: Way | None, is_stated: bool) -> tuple[str, list[Edit]]:
     """The new way's label. "Yes" and "No" give way to the conditions themselves once those say more."""
     language, ways = story.language, story.branches.ways(split)
     first = story.memory.conditions.get(split, "")
-    yes_and_no = {fold(say(key, language)) for key in ("base.yes", "base.no")}
-    is_opposite = _likeness(story, condition, first) >= 0.5 or not key_words(condition, language)
-    if free and (not condition or (is_opposite and is_negated(condition) != is_negated(first))):
-        return _condition_on(story, free), []
+    yes, no = (say(key, language) for key in ("base.yes", "base.no"))
+    told = condition_label(condition)
+    is_yes_or_no = _label_on(story, ways[0]) in (yes, no)
+    if free and (not condition or (is_yes_or_no and are_opposites(condition, first, language))):
+        # "If there is some...; if there is no stock": the second says what the question is about.
+        says_more = first and not key_words(first, language) and key_words(condition, language)
+        return _label_on(story, free), [Rename(target=split, label=decision_for(condition, language).question)] * bool(
+            says_more
+        )
+    if free and is_yes_or_no and is_stated:
+        return f"{_label_on(story, free)}: {told[:1].lower() if told[1:2].islower() else told[:1]}{told[1:]}", []
     renames: list[Edit] = []
-    if first and fold(_condition_on(story, ways[0])) in yes_and_no:
-        renames.append(Rename(target=ways[0].id, label=condition_label(first)))
-    if not free and first and story.node(split).label == decision_for(first, language).question:
+    if first and is_yes_or_no:
         renames.append(Rename(target=split, label=say("embedded.which", language)))
-    return condition_label(condition) or say("embedded.else", language), renames
+        for way in ways:
+            said = first if way is ways[0] else story.memory.conditions.get(way.id)
+            renames.append(Rename(target=way.id, label=condition_label(said or "") or say("embedded.else", language)))
+    return told or say("embedded.else", language), renames
 
 
 def allow_several(story: Story, clause: Clause) -> None:

@@ -1,6 +1,6 @@
 """Which branches are still open, and how they close: by joining, by ending, or by going back."""
 
-from bpmn_studio.analyst.embedded import parallel, steps
+from bpmn_studio.analyst.embedded import parallel, steps, things
 from bpmn_studio.analyst.embedded.branches import Way
 from bpmn_studio.analyst.embedded.labels import condition_label, tidy
 from bpmn_studio.analyst.embedded.story import Story
@@ -87,6 +87,7 @@ def close(story: Story) -> None:
         parallel.close_each(story)
     elif way:
         memory.tip = story.branches.join_after(way)
+        things.forget_those_of(story, story.branches.ways(way.split))
         memory.fork_start = None
 
 

@@ -11,7 +11,7 @@ from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer, role_name, speaker_key
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
-from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap
+from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, number_in, overlap
 from bpmn_studio.base.text import fold
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process import edits as e
@@ -85,7 +85,7 @@ def _branch_named(story: Story, condition: str) -> str | None:
     for edge in story.branches.flow.edges.values():
         if words and story.branches.flow.is_split(edge.source_id):
             is_first = story.branches.flow.outs[edge.source_id][0] is edge
-            told = story.memory.conditions.get(edge.source_id, "") if is_first else ""
+            told = story.memory.conditions.get(edge.source_id if is_first else edge.id, "")
             fits[edge.id] = overlap(words, key_words(f"{edge.condition or ''} {told}", story.language))
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] >= 0.5 else None
@@ -242,8 +242,10 @@ def swap(story: Story, clause: Clause) -> None:
 def together(story: Story, clause: Clause) -> None:
     story.ahead[:] = [replace(c, code="together") if c.code in ("while", "par") else c for c in story.ahead]
     clauses, found = _gather(story, clause)
-    if not found and (story.edits or _says_more(story, clauses[-1])):
+    if not found and ((story.edits and not story.new_steps) or _says_more(story, clauses[-1])):
         return
+    if not any(map(story.names_a_step, clauses)) and not number_in(clause.text) and not story.request.selection:
+        found = _listed_last(story) or found
     found = found or list(story.request.selection) or story.branches.steps[-2:]
     if len(found) == 1 and story.memory.named and story.memory.named != found[0]:
         found.append(story.memory.named)
@@ -251,6 +253,12 @@ def together(story: Story, clause: Clause) -> None:
         story.leave_unused(clause)
     else:
         story.memory.tip = story.branches.tail(None)
+
+
+def _listed_last(story: Story) -> list[str]:
+    """ "These can be done in any order" speaks of the list that has just been told."""
+    told = story.sentence_steps or [step for step in story.memory.last_sentence if story.branches.has(step)]
+    return told if len(told) > 1 else []
 
 
 def group(story: Story, clause: Clause) -> None:
@@ -292,7 +300,7 @@ def introduce(story: Story, clause: Clause) -> None:
     """ "I am the shift manager", "we are Purchasing"."""
     named = next((span.text for span in clause.all("doer") if not is_pronoun_doer(span.text)), None)
     if named and (role := story.cast.role(named, story.lanes)):
-        words = set(fold(clause.text).replace("'", " ").split())
+        words = set(fold(clause.text[: clause.text.index(named)] or clause.text).replace("'", " ").split())
         is_plural = bool(words & {"we", "us", "our"}) or any(
             word.rstrip(",").endswith(("mos", "otros", "otras")) for word in words
         )

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import choices, closing, steps
-from bpmn_studio.analyst.embedded.labels import condition_label, decision_for, duration, tidy
+from bpmn_studio.analyst.embedded.decisions import decision_for
+from bpmn_studio.analyst.embedded.labels import condition_label, duration, tidy
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
 from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import Clause
@@ -72,6 +73,9 @@ def jump(story: Story, target: str, *, is_sure: bool = True) -> None:
     pending.owes_loop = False
     assumed = pending.is_doubted or not is_sure
     around = story.branches.around(memory.tip)
+    # One strand of parallel work cannot be entered alone, or its join would wait for ever.
+    forks = [way.split for way in story.branches.around(target) if way.kind == "parallel" and way not in around]
+    target, assumed = (forks[0], True) if forks else (target, assumed)
     if not pending.openings and not story.is_answering:
         is_in_choice = bool(around) and around[-1].kind != "parallel"
         edit = Redirect(target=memory.tip or "", to=target, assumed=assumed)

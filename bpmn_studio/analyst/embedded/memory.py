@@ -16,6 +16,8 @@ class Memory(BaseModel):
     """The step that "it" stands for."""
     doers: list[str] = []
     things: list[str] = []
+    addressee: str = ""
+    """Whoever was last written to."""
     aliases: dict[str, str] = {}
     """Other names of roles, folded; "i" and "we" are among them once they are known."""
     systems: list[str] = []
@@ -25,7 +27,7 @@ class Memory(BaseModel):
     next_doer: str | None = None
     last_choice: str | None = None
     conditions: dict[str, str] = {}
-    """The words in which each decision's first branch was told."""
+    """The words in which each decision's first branch was told, by gateway, and its second, by flow."""
     vacant: str | None = None
     """The empty branch at which the story stands because the other one ended or went back."""
     depends_on: str = ""

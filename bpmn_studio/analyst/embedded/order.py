@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import closing, parallel, steps
+from bpmn_studio.analyst.embedded import closing, parallel, steps, things
 from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.analyst.embedded.verbs import is_untensed
 from bpmn_studio.analyst.embedded.wording import is_pronoun
 from bpmn_studio.process.edits import SetStart
 
@@ -30,9 +31,12 @@ def mentioned(story: Story, clause: Clause) -> str | None:
 def after(story: Story, clause: Clause) -> None:
     memory, branches = story.memory, story.branches
     step = mentioned(story, clause)
-    steps.note_things(story, clause)
+    things.note_mentioned(story, clause)
     if step is None:
-        if story.ahead and is_pronoun_doer(clause.words("doer")) and (doer := story.doer_of(story.ahead[0])):
+        shares_doer = is_pronoun_doer(clause.words("doer")) or (
+            not clause.one("doer") and is_untensed(clause.words("action"))
+        )
+        if story.ahead and shares_doer and (doer := story.doer_of(story.ahead[0])):
             remember(memory.doers, doer)
         _tell_unknown(story, clause)
         return
@@ -89,7 +93,7 @@ def before(story: Story, clause: Clause) -> None:
         return
     matches = story.matches(clause)
     step = mentioned(story, clause)
-    steps.note_things(story, clause)
+    things.note_mentioned(story, clause)
     is_far_fetched = bool(matches) and matches[0].score < SURE + 0.08 and step in story.new_steps[:-1]
     if step is None or (is_far_fetched and (clause.one("doer") or story.request.is_document)):
         if doer := story.doer_of(clause):
@@ -142,7 +146,7 @@ def start(story: Story, clause: Clause) -> None:
             SetStart(label=tidy(event) if is_timed else condition_label(event), trigger="timer" if is_timed else "none")
         )
     if not action:
-        steps.note_subject(story, event)
+        things.note_subject(story, event)
     if action and is_under_way:
         steps.tell(story, clause)
     elif action and not steps.same_step(story, clause):

@@ -21,7 +21,7 @@ from bpmn_studio.base.text import fold
 
 ASIDES = (*IDLE_CODES, *NOTE_CODES)
 _NOT_IN_DOCUMENTS = {*CORRECTION_CODES, *ANSWER_CODES, *QUESTION_CODES, *COMMAND_CODES, *VERDICT_CODES} - {
-    *("same", "me", "who", "instead", "topic")
+    *("same", "me", "who", "instead", "topic", "together")
 }
 _NEED_STEPS = ("del", "rename", "move", "swap", "together", "group", "auto", "who", "instead", "goto", "until", "ref")
 _STATES = word_set("is are was were be have has had es son era somos hay tiene tienen tenemos esta estan")

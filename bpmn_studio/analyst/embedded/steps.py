@@ -1,22 +1,28 @@
 """New steps: their label, doer, kind and documents, and whether they are new at all."""
 
 import re
+from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import doubts, parallel
-from bpmn_studio.analyst.embedded.labels import object_of, step_label, subject_of, tidy
+from bpmn_studio.analyst.embedded import doubts, parallel, things
+from bpmn_studio.analyst.embedded.labels import step_label, tidy
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import SURE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer, speaker_key
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import IDLE_CODES, NOTE_CODES, Clause, Span
-from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, is_pronoun, verb_key, without_determiners, words_of
+from bpmn_studio.analyst.embedded.wording import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    is_pronoun,
+    verb_key,
+    without_determiners,
+    words_of,
+)
 from bpmn_studio.base.text import fold
-from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import Move, Reassign
 from bpmn_studio.process.fragments import Step, StepKind
 
 _KINDS: dict[str, StepKind] = {"send": "send", "receive": "receive", "automatic": "service"}
-_AUXILIARIES = {"is", "are", "be", "been", "gets", "get", "was", "were", "se", "es", "son", "sera", "seran"}
 _OF_PLACE = ("at", "in", "to", "from", "with", "on", "for", "a", "en", "con", "para")
 _SAME_STEP = 0.84
 
@@ -67,10 +73,8 @@ def tell(story: Story, clause: Clause) -> str | None:
 def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
     """The step, and whether its doer is only a guess."""
     memory = story.memory
-    thing = object_of(clause, story.language, memory.things) or _shared_object(story, clause)
-    is_addressee = any(span.trait == "send" for span in clause.spans) and _is_person(story, thing)
-    if thing and len(thing.split()) < 7 and not is_addressee:
-        remember(memory.things, thing)
+    thing = things.acted_on(story, clause)
+    things.note_object(story, clause, thing)
     role, is_guessed = _role(story, clause)
     action, said = clause.one("action"), clause.one("object")
     is_automatic = role in memory.systems and bool(role)
@@ -90,54 +94,8 @@ def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
     return step, is_guessed
 
 
-def _is_person(story: Story, thing: str) -> bool:
-    return story.finder.likeness(thing, say("embedded.person", story.language)) > story.finder.likeness(
-        thing, say("embedded.document", story.language)
-    )
-
-
 def label_of(story: Story, clause: Clause) -> str:
-    return step_label(clause, object_of(clause, story.language, story.memory.things), story.language)
-
-
-def note_subject(story: Story, event: str) -> None:
-    if subject := subject_of(event, story.language):
-        remember(story.memory.things, subject)
-
-
-def note_things(story: Story, clause: Clause) -> None:
-    for span in clause.all("object")[:1]:
-        if not is_pronoun(span.text) and len(span.text.split()) < 7:
-            remember(story.memory.things, span.text)
-
-
-def _shared_object(story: Story, clause: Clause) -> str:
-    """In "prints and signs the contract" both steps have one object; so do those of "it is cut and folded"."""
-    action, following = clause.one("action"), story.ahead[0] if story.ahead else None
-    if not action or clause.one("object") or clause.one("rest"):
-        return ""
-    if following and action.end >= clause.end - 1 and (next_action := following.one("action")):
-        between = words_of(following.text[: next_action.start - following.start])
-        if len(between) == 1 and between[0] in CONJUNCTIONS:
-            return object_of(following, story.language, story.memory.things)
-    before = words_of(clause.text[: action.start - clause.start])
-    verb = action.text.split()[0].lower()
-    is_participle = story.language == "en" and verb != verb_key(verb, "en") and not verb.endswith(("s", "ing"))
-    is_participle |= story.language == "es" and bool(re.search("[aií]d[oa]s?$", verb))
-    if not is_participle and before[-1:] != ["se"]:
-        return ""
-    if story.behind and story.behind[-1].code in ("if", "or") and before[:1] and before[0] in _AUXILIARIES:
-        subject = story.behind[-1].one("value")
-        return (
-            subject.text
-            if subject and subject.start - story.behind[-1].start < 5 and subject.end == story.behind[-1].end
-            else ""
-        )
-    return (
-        story.memory.things[-1]
-        if (story.sentence_steps or before[-1:] in (["es"], ["son"])) and story.memory.things
-        else ""
-    )
+    return step_label(clause, things.acted_on(story, clause), story.language)
 
 
 def stated_doer(story: Story, clause: Clause) -> str | None:
@@ -145,7 +103,7 @@ def stated_doer(story: Story, clause: Clause) -> str | None:
     spans = [span for span in clause.all("doer") if word_before(clause, span) not in _OF_PLACE] or clause.all("doer")
     named = [span for span in spans if not is_pronoun_doer(span.text)]
     if not named:
-        return story.cast.role(spans[0].text, story.lanes) if spans else None
+        return story.doer_of(replace(clause, spans=tuple(spans)))
     between = words_of(clause.text[named[0].end - clause.start : named[-1].start - clause.start])
     if {"no", "sorry", "perdon"}.intersection(between[:2]) and between != ["no"]:
         named = named[-1:]
@@ -180,7 +138,7 @@ def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
     if announced:
         return announced, False
     role = memory.doers[-1] if memory.doers else None
-    is_impersonal = not _AUXILIARIES.isdisjoint(earlier[-3:]) and earlier[-1] not in ("lo", "la", "los", "las")
+    is_impersonal = not AUXILIARIES.isdisjoint(earlier[-3:]) and earlier[-1] not in ("lo", "la", "los", "las")
     is_afresh = not story.request.is_document and not any(map(story.role_of, story.new_steps))
     if is_impersonal and is_afresh:
         return None, False
@@ -207,6 +165,8 @@ def _add(story: Story, clause: Clause, step: Step) -> str | None:
         story.pending.each_steps.append(step_id)
     if (doer := clause.one("doer")) and doer.trait == "outsider" and step.role and step.role not in memory.outsiders:
         memory.outsiders.append(step.role)
+    if clause.one("doer") and not any(span.trait == "send" for span in clause.spans):
+        memory.addressee = ""
     story.new_steps.append(step_id)
     story.pending.has_looped = False
     no_step = sum(clause.odds.get(code, 0) for code in (*IDLE_CODES, *NOTE_CODES, "ref"))

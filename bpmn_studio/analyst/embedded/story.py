@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from bpmn_studio.analyst.embedded.branches import Branches, Way
 from bpmn_studio.analyst.embedded.memory import Memory, remember
 from bpmn_studio.analyst.embedded.mentions import Candidate, Finder, Likeness, Match, pointed_at
-from bpmn_studio.analyst.embedded.roles import Cast
+from bpmn_studio.analyst.embedded.roles import Cast, is_pronoun_doer, speaker_key
 from bpmn_studio.analyst.embedded.tags import Clause, Span
 from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap, verb_key
 from bpmn_studio.analyst.protocol import Request
@@ -224,7 +224,12 @@ class Story:
     # Mentions
 
     def doer_of(self, clause: Clause) -> str | None:
-        return self.cast.role(span.text, self.lanes) if (span := clause.one("doer")) else None
+        span = clause.one("doer")
+        if span and span.trait == "outsider" and is_pronoun_doer(span.text) and not speaker_key(span.text):
+            outsiders = [doer for doer in self.memory.doers if doer in self.memory.outsiders]
+            if name := self.memory.addressee or next(reversed(outsiders), None):
+                return self.cast.role(name, self.lanes)
+        return self.cast.role(span.text, self.lanes) if span else None
 
     def matches(
         self, clause: Clause, *, by_sense: bool = True, by_role: bool = True, among: list[str] | None = None

@@ -15,6 +15,9 @@ _NOUN_ENDING = re.compile(r"(?:[cs]i[oó]n|[cs]iones|miento|aje|tion|sion|ment|a
 _SPANISH_ENDINGS = (
     (r"(?:ad[oa]s?|ando|amos|aron|aban?|ar[aá]n?|aci[oó]n|aciones|amiento|aje|[aá][ns]?|[oó])$", ("ar",)),
     (r"(?:[ií]d[oa]s?|[ií]endo|[ei]mos|ieron|[ei]r[aá]n?|ici[oó]n|imiento|[eéí][ns]?|i[oó])$", ("ir", "er", "ar")),
+    (r"ipci[oó]n$", ("ibir",)),
+    (r"oluci[oó]n$", ("olver",)),
+    (r"uci[oó]n$", ("uir", "utar")),
     (r"cci[oó]n$", ("cir", "gir", "ctar", "ir", "er")),
     (r"si[oó]n$", ("sar", "tir", "der", "dir")),
     (r"ci[oó]n$", ("tar", "cionar")),
@@ -22,10 +25,15 @@ _SPANISH_ENDINGS = (
 )
 _ENGLISH_NOUNS = (
     ("ication", ("y",)),
-    ("tration", ("ter", "trate")),
+    ("istration", ("ister",)),
+    ("iliation", ("ile",)),
     ("ation", ("e", "ate", "")),
     ("ission", ("it",)),
+    ("version", ("vert",)),
+    ("cision", ("cide",)),
+    ("nsion", ("nd",)),
     ("ion", ("", "e")),
+    ("rral", ("r",)),
     ("ment", ("",)),
     ("al", ("e", "")),
     ("ance", ("", "e")),
@@ -39,8 +47,13 @@ _IRREGULAR = {
         **dict.fromkeys(("visto", "vista", "ve", "ven"), "ver"),
         **dict.fromkeys(("impreso", "impresa", "impresos", "impresas"), "imprimir"),
         **dict.fromkeys(("escrito", "escrita", "escritos", "escritas"), "escribir"),
+        **{"conteo": "contar", "recuento": "contar", "búsqueda": "buscar", "análisis": "analizar", "lectura": "leer"},
+        **{"respuesta": "responder", "impresión": "imprimir", "conexión": "conectar", "solicitud": "solicitar"},
     },
-    "en": {"lay": "lay", "bound": "bind", "ground": "grind", "left": "leave", "wound": "wind", "saw": "saw"},
+    "en": {
+        **{"lay": "lay", "bound": "bind", "ground": "grind", "left": "leave", "wound": "wind", "saw": "saw"},
+        **{"analysis": "analyse", "publication": "publish", "comparison": "compare", "receipt": "receive"},
+    },
 }
 
 
@@ -53,7 +66,19 @@ def is_known(word: str, language: str) -> bool:
 
 
 def is_noun(word: str) -> bool:
-    return len(word) > 6 and bool(_NOUN_ENDING.search(word.lower()))
+    """Whether a word has a noun's ending, and is not also a verb as "question" and "balance" are."""
+    word = word.lower()
+    return len(word) > 6 and bool(_NOUN_ENDING.search(word)) and not is_english_verb(word.removesuffix("s"))
+
+
+def is_english_verb(word: str) -> bool:
+    pasts = (word.removesuffix("e") + "ed", word[:-1] + "ied", word + word[-1:] + "ed")
+    return any(is_known(past, "en") and lemma(past, "en") == word for past in pasts)
+
+
+def is_untensed(action: str) -> bool:
+    """After "after signing" and "tras firmarlo", the main clause says who signs."""
+    return bool(re.match(r"\S+(?:ing|[aei]r(?:l[oa]s?)?)\b", action.lower()))
 
 
 def clitic_of(word: str) -> str:
@@ -120,18 +145,17 @@ def _by_ending(word: str) -> Iterator[str]:
 def _english_verb_for(noun: str) -> str | None:
     for ending, others in _ENGLISH_NOUNS:
         for verb in (noun.removesuffix(ending) + other for other in others if noun.endswith(ending)):
-            past = verb[:-1] + "ied" if verb.endswith("y") else verb.removesuffix("e") + "ed"
-            if len(verb) > 3 and is_known(verb, "en") and lemma(past, "en") == verb:
+            if len(verb) > 3 and is_english_verb(verb):
                 return verb
     return None
 
 
 def _english(word: str) -> str:
     found = lemma(word, "en")
-    if is_noun(word) and lemma(found + "ed", "en") != found:
+    if is_noun(word):
         return _english_verb_for(found) or word
     if hissing := re.fullmatch(r"(.*(?:x|ss|sh|tch|nch|zz))(?:es|ed|ing)", word):
-        return hissing[1]
+        return hissing[1] if is_known(hissing[1], "en") or found == word else found
     if word.endswith("es") and lemma(word[:-1] + "d", "en") == word[:-1]:
         return word[:-1]
     if found != word and not found.endswith("ing"):

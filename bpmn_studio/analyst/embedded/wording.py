@@ -25,6 +25,8 @@ PRONOUNS = word_set(
     "lo la los las le les se eso esto ello todo que nos te ambos ambas el ella ellos ellas uno este esta"
 )
 CONJUNCTIONS = word_set("and or but & y e o u pero")
+AUXILIARIES = word_set("is are be been gets get was were se es son sera seran")
+PREPOSITIONS = word_set("of to for in into on at by with from about de a en con por para sobre")
 _LINKS = word_set(
     "of to for in on at by with from up out off is are was be been has have had s re do does there if whether "
     "de del al en con por para es son esta estan hay ha han sea si step paso bit thing part"
@@ -64,7 +66,7 @@ def is_negated(text: str) -> bool:
 
 
 def is_pronoun(text: str) -> bool:
-    return all(word in PRONOUNS or word in ("of", "the") for word in words_of(text))
+    return all(word in PRONOUNS or word in PREPOSITIONS or word == "the" for word in words_of(text))
 
 
 def without_determiners(text: str) -> str:

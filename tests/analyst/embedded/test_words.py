@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from bpmn_studio.analyst.embedded.decisions import decision_for
 from bpmn_studio.analyst.embedded.decoder import best_spans
-from bpmn_studio.analyst.embedded.labels import decision_for, duration
+from bpmn_studio.analyst.embedded.labels import duration
 from bpmn_studio.analyst.embedded.languages import language_of
 from bpmn_studio.analyst.embedded.segments import LONGEST_SENTENCE, sentence_ranges, word_ranges
 from bpmn_studio.analyst.embedded.tags import SPAN_TAGS
