@@ -136,7 +136,7 @@ def _end_sentence(story: Story) -> None:
 
 def _end_message(story: Story) -> None:
     parallel.close_each(story)
-    if story.memory.fork_start and len({story.role_of(step) for step in story.memory.last_sentence}) > 1:
+    if story.memory.fork_start and parallel.are_apart(story, story.memory.last_sentence):
         parallel.settle_fork(story)
     story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
     story.memory.is_inclusive_next &= not story.new_steps

@@ -9,13 +9,12 @@ from bpmn_studio.analyst.embedded.decisions import (
     are_opposites,
     decision_for,
     is_exception,
-    is_statement,
     question_from,
     told_condition,
 )
 from bpmn_studio.analyst.embedded.labels import condition_label
 from bpmn_studio.analyst.embedded.story import Opening, Story
-from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause
 from bpmn_studio.analyst.embedded.wording import (
     is_negated,
     is_pronoun,
@@ -196,7 +195,8 @@ def add_way(story: Story, clause: Clause) -> None:
             )
         opening.branches.append(Branch(condition=label, quote=story.quote))
     elif split := _split_meant(story, clause, condition):
-        _enter_way(story, split, condition, is_statement(clause))
+        is_empty = not clause.one("action") and not any(other.code in TELLING_CODES for other in story.ahead)
+        _enter_way(story, split, condition, is_empty)
     elif (first := _unmarked_first_way(story, clause, condition)) is not None:
         _make_alternative(story, first, condition or steps.label_of(story, clause))
     elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5:
@@ -277,7 +277,7 @@ def _label_on(story: Story, way: Way) -> str:
     return (edge.condition or "") if edge else ""
 
 
-def _enter_way(story: Story, split: str, condition: str, is_stated: bool) -> None:
+def _enter_way(story: Story, split: str, condition: str, is_empty: bool) -> None:
     memory, branches = story.memory, story.branches
     ways = branches.ways(split)
     memory.last_choice = split
@@ -293,7 +293,7 @@ def _enter_way(story: Story, split: str, condition: str, is_stated: bool) -> Non
     first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
     story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
     free = closing.free_way(story, split)
-    label, renames = _labels(story, split, condition, free, is_stated)
+    label, renames = _labels(story, split, condition, free, is_empty)
     if free:
         memory.conditions[free.id] = condition
         story.apply(*renames, Rename(target=free.id, label=label))
@@ -317,21 +317,22 @@ def _way_told_as(story: Story, split: str, condition: str) -> Way | None:
     return next(same, None) if essence(condition)[1] else None
 
 
-def _labels(story: Story, split: str, condition: str, free: Way | None, is_stated: bool) -> tuple[str, list[Edit]]:
+def _labels(story: Story, split: str, condition: str, free: Way | None, is_empty: bool) -> tuple[str, list[Edit]]:
     """The new way's label. "Yes" and "No" give way to the conditions themselves once those say more."""
     language, ways = story.language, story.branches.ways(split)
     first = story.memory.conditions.get(split, "")
     yes, no = (say(key, language) for key in ("base.yes", "base.no"))
     told = condition_label(condition)
     is_yes_or_no = _label_on(story, ways[0]) in (yes, no)
-    if free and (not condition or (is_yes_or_no and are_opposites(condition, first, language))):
-        # "If there is some...; if there is no stock": the second says what the question is about.
-        says_more = first and not key_words(first, language) and key_words(condition, language)
-        return _label_on(story, free), [Rename(target=split, label=decision_for(condition, language).question)] * bool(
-            says_more
-        )
-    if free and is_yes_or_no and is_stated:
-        return f"{_label_on(story, free)}: {told[:1].lower() if told[1:2].islower() else told[:1]}{told[1:]}", []
+    if free and (not condition or is_yes_or_no):
+        answer = _label_on(story, free)
+        if not key_words(condition, language):
+            return answer, []
+        if first and not key_words(first, language):
+            # "If there is some...; if there is no stock": the second says what the question is about.
+            return answer, [Rename(target=split, label=decision_for(condition, language).question)]
+        is_plain = is_empty or are_opposites(condition, first, language)
+        return answer if is_plain else f"{answer}: {told[0].lower() + told[1:] if told[1:].islower() else told}", []
     renames: list[Edit] = []
     if first and is_yes_or_no:
         renames.append(Rename(target=split, label=say("embedded.which", language)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.verbs import infinitive, is_english_verb
-from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_negated, key_words, overlap, word_set, words_of
+from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_negated, key_words, word_set, words_of
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import one_line
 from bpmn_studio.locales.catalogue import say
@@ -18,7 +18,6 @@ _QUALIFIER = re.compile(
     re.IGNORECASE,
 )
 _UNLESS = re.compile(r"\b(?:unless|except|a menos que|a no ser que|salvo|excepto)\b", re.IGNORECASE)
-_IF = re.compile(r"\b(?:if|when|whenever|should|in case|si|cuando|en caso de que)\b", re.IGNORECASE)
 _CONTRACTIONS = (
     (r"\b(it|that|there|he|she|everything|something|nothing|anything)['’]s\b", r"\1 is"),
     (r"['’]re\b", " are"),
@@ -63,11 +62,6 @@ def is_exception(clause: Clause) -> bool:
     return value is not None and bool(_UNLESS.search(clause.text[: value.start - clause.start]))
 
 
-def is_statement(clause: Clause) -> bool:
-    """ "If it is urgent" can be asked as it stands. "For urgent ones" only names a case."""
-    return bool(_IF.search(clause.text))
-
-
 def question_from(text: str, language: Language) -> str:
     text = re.sub(r"^(?:whether|if|si|que|that|del?) +(?=\w+ \w)", "", one_line(text), flags=re.IGNORECASE)
     return say("embedded.question", language, text=tidy(text, _MOST_WORDS))
@@ -87,8 +81,7 @@ def are_opposites(one: str, other: str, language: Language) -> bool:
     numbers = [set(re.findall(r"\d[\d.,]*\d|\d", text)) for text in (one, other)]
     if any(numbers) and all(numbers):
         return numbers[0] == numbers[1]
-    is_alike = not ours or not theirs or max(overlap(ours, theirs), overlap(theirs, ours)) >= 0.5
-    return (is_alike and is_negated(one) != is_negated(other)) or not _GOOD.isdisjoint((*ours, *theirs))
+    return is_negated(one) != is_negated(other) or not _GOOD.isdisjoint((*ours, *theirs))
 
 
 def _in_spanish(condition: str) -> tuple[str, bool]:

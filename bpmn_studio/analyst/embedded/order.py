@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import closing, parallel, steps, things
+from bpmn_studio.analyst.embedded import closing, doubts, parallel, steps, things
 from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
@@ -80,7 +80,12 @@ def _tell_unknown(story: Story, clause: Clause) -> None:
         or not story.branches.steps
     ):
         steps.tell(story, clause)
-    elif not any(match.score >= POSSIBLE for match in story.matches(clause)):
+    elif any(match.score >= POSSIBLE for match in story.matches(clause)):
+        return
+    elif clause.one("action") and not story.new_steps and not story.request.is_document:
+        # A message that opens with "after the visit" most often recalls the last step in other words.
+        doubts.offer_step(story, clause, steps.step_from(story, clause)[0])
+    else:
         story.pending.is_doubted = True
         steps.tell(story, clause)
         story.pending.is_doubted = False

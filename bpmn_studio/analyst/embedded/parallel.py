@@ -1,5 +1,7 @@
 """Work that goes on at the same time, and work that is done for each item."""
 
+from itertools import pairwise
+
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
@@ -101,6 +103,13 @@ def settle_fork(story: Story) -> None:
         and make_parallel(story, steps, assumed=True)
     ):
         memory.fork_start = None
+
+
+def are_apart(story: Story, steps: list[str]) -> bool:
+    """Several doers, of whom none takes over what another has just handled."""
+    handovers = [pair for pair in pairwise(steps) if len({story.role_of(step) for step in pair}) > 1]
+    objects = [[story.node(step).label.split()[1:] for step in pair] for pair in handovers]
+    return bool(handovers) and not any(one and one == other for one, other in objects)
 
 
 def make_parallel(story: Story, steps: list[str], *, assumed: bool = False) -> bool:

@@ -94,9 +94,12 @@ class Cast:
         return 0 < len(ours) == len(theirs) and all(map(self._is_same_word, ours, theirs))
 
     def _is_same_word(self, one: str, other: str) -> bool:
-        """Besides typos, Spanish names a department's people after it: almacén, almacenero."""
+        """Besides typos and clippings (lab, admin), people are named after their department: almacén, almacenero."""
         short, long = sorted((one, other), key=len)
         is_worker = self._language == "es" and _WORKER_ENDING.search(long) and not _WORKER_ENDING.search(short)
+        is_clipped = 3 <= len(short) <= min(5, len(long) - 3) and long.startswith(short)
+        if is_clipped or long == short + "ist":
+            return True
         return kinship(one, other) in (1, TYPO) or bool(is_worker and kinship(one, other) > TYPO)
 
     def _is_short_for(self, name: str, other: str) -> bool:
