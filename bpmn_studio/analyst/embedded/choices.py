@@ -22,6 +22,7 @@ from bpmn_studio.analyst.embedded.wording import (
     kinship,
     overlap,
     verb_key,
+    without_determiners,
     words_of,
 )
 from bpmn_studio.locales.catalogue import say
@@ -82,7 +83,11 @@ def _open(story: Story, clause: Clause, condition: str) -> None:
     elif not condition and clause.one("action"):
         label = question_from(steps.label_of(story, clause), language)
     elif condition and (memory.depends_on or not clause.one("value")):
-        label = question_from(memory.depends_on, language) if memory.depends_on else say("embedded.which", language)
+        label = (
+            question_from(without_determiners(memory.depends_on), language)
+            if memory.depends_on
+            else say("embedded.which", language)
+        )
         answer, otherwise = condition_label(condition), say("embedded.else", language)
     memory.depends_on = ""
     branch = Branch(condition=answer, quote=story.quote)
@@ -334,10 +339,12 @@ def _labels(story: Story, split: str, condition: str, free: Way | None, is_empty
         is_plain = is_empty or are_opposites(condition, first, language)
         return answer if is_plain else f"{answer}: {told[0].lower() + told[1:] if told[1:].islower() else told}", []
     renames: list[Edit] = []
-    if first and is_yes_or_no:
+    if is_yes_or_no:
         renames.append(Rename(target=split, label=say("embedded.which", language)))
         for way in ways:
             said = first if way is ways[0] else story.memory.conditions.get(way.id)
+            if not first:
+                said = next((story.node(step).label for step in story.branches.steps_in(way)), said)
             renames.append(Rename(target=way.id, label=condition_label(said or "") or say("embedded.else", language)))
     return told or say("embedded.else", language), renames
 

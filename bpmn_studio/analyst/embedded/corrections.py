@@ -7,7 +7,7 @@ from itertools import pairwise
 from bpmn_studio.analyst.embedded import doubts, steps
 from bpmn_studio.analyst.embedded.labels import step_label, tidy
 from bpmn_studio.analyst.embedded.memory import remember
-from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE
+from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, Candidate
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer, role_name, speaker_key
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
@@ -66,17 +66,24 @@ def remove(story: Story, clause: Clause) -> None:
     if not story.names_a_step(clause) and (branch := _branch_named(story, clause.words("value"))):
         story.is_correction = story.apply(e.Remove(target=branch)) is not None
         return
-    if story.has_removed and not story.names_a_step(clause) and not story.pointed(clause):
+    if story.removed and _repeats_a_removal(story, clause):
         return
     if not story.names_a_step(clause) and any(c.code == "del" and story.names_a_step(c) for c in story.ahead):
-        return
-    if story.has_removed and not candidates(story, clause)[1]:
         return
     if (replacement := next((c for c in story.ahead[:2] if c.code == "instead"), None)) and replacement.one("action"):
         note_mention(story, clause)
         return
+    found, is_sure = candidates(story, clause)
+    story.removed += [Candidate(step, story.node(step).label, "") for step in found[: None if is_sure else 1]]
     _change(story, clause, lambda step: [e.Remove(target=step)])
-    story.has_removed = True
+
+
+def _repeats_a_removal(story: Story, clause: Clause) -> bool:
+    """People say twice that a step has gone. The second time must not take its likeliest neighbour too."""
+    if not story.names_a_step(clause):
+        return not story.pointed(clause) or is_pronoun(clause.words("pointer"))
+    gone, left = story.finder.ranked(clause, None, story.removed), story.matches(clause, by_role=False)
+    return not candidates(story, clause)[1] or gone[0].score >= left[0].score
 
 
 def _branch_named(story: Story, condition: str) -> str | None:
@@ -242,10 +249,11 @@ def swap(story: Story, clause: Clause) -> None:
 def together(story: Story, clause: Clause) -> None:
     story.ahead[:] = [replace(c, code="together") if c.code in ("while", "par") else c for c in story.ahead]
     clauses, found = _gather(story, clause)
+    is_vague = not any(map(story.names_a_step, clauses)) and not number_in(clause.text) and not story.request.selection
+    if is_vague and (story.new_steps or found):
+        found = _listed_last(story) or found
     if not found and ((story.edits and not story.new_steps) or _says_more(story, clauses[-1])):
         return
-    if not any(map(story.names_a_step, clauses)) and not number_in(clause.text) and not story.request.selection:
-        found = _listed_last(story) or found
     found = found or list(story.request.selection) or story.branches.steps[-2:]
     if len(found) == 1 and story.memory.named and story.memory.named != found[0]:
         found.append(story.memory.named)

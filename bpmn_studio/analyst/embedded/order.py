@@ -10,8 +10,10 @@ from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.verbs import is_untensed
-from bpmn_studio.analyst.embedded.wording import is_pronoun
+from bpmn_studio.analyst.embedded.wording import is_pronoun, verb_key, word_set
 from bpmn_studio.process.edits import SetStart
+
+_HAPPENINGS = word_set("arrive come finish end pass llegar venir terminar acabar finalizar")
 
 
 def mentioned(story: Story, clause: Clause) -> str | None:
@@ -74,6 +76,8 @@ def _is_last_before_a_loop(story: Story, step: str) -> bool:
 
 def _tell_unknown(story: Story, clause: Clause) -> None:
     """ "After the clerk stamps it" tells of a new step. "Once it arrives" does not."""
+    if verb_key(clause.words("action"), story.language) in _HAPPENINGS:
+        return
     if (
         clause.one("doer")
         or any(not is_pronoun(span.text) for span in clause.all("object"))

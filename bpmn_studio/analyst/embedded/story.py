@@ -12,6 +12,7 @@ from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap,
 from bpmn_studio.analyst.protocol import Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
+from bpmn_studio.base.text import fold
 from bpmn_studio.process.compiler import sketch_edits
 from bpmn_studio.process.edits import Edit, Insert
 from bpmn_studio.process.flow import step_numbers
@@ -92,7 +93,7 @@ class Story:
         self.has_closed = False
         self.has_ended = False
         self.has_named = False
-        self.has_removed = False
+        self.removed: list[Candidate] = []
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -227,7 +228,10 @@ class Story:
         span = clause.one("doer")
         if span and span.trait == "outsider" and is_pronoun_doer(span.text) and not speaker_key(span.text):
             outsiders = [doer for doer in self.memory.doers if doer in self.memory.outsiders]
-            if name := self.memory.addressee or next(reversed(outsiders), None):
+            is_addressed = self.memory.addressee.endswith("s") == (fold(span.text) in ("they", "ellos", "ellas"))
+            if name := (self.memory.addressee if is_addressed or not outsiders else "") or next(
+                reversed(outsiders), ""
+            ):
                 return self.cast.role(name, self.lanes)
         return self.cast.role(span.text, self.lanes) if span else None
 

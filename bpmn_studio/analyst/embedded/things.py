@@ -43,7 +43,8 @@ def note_object(story: Story, clause: Clause, thing: str) -> None:
     if not words or len(words) > _LONGEST_THING or words[0].lower() in ("whether", "if", "that", "si", "que"):
         return
     name = " ".join(words[1:]) if words[0] in PREPOSITIONS and len(words) > 1 else thing
-    if any(span.trait == "send" for span in clause.spans) and _is_person(story, thing):
+    traits = {span.trait for span in clause.spans}
+    if "send" in traits and traits.isdisjoint(("read", "written")) and _is_person(story, thing):
         story.memory.addressee = tidy(without_determiners(name.removeprefix("al ")))
     else:
         remember(story.memory.things, name)
@@ -111,7 +112,8 @@ def _own_object(story: Story, clause: Clause) -> str:
     wanted = {"they": "them", "those": "them", "these": "them"}.get(pronoun, pronoun)
     if wanted not in ("it", "them", "lo", "la", "los", "las"):
         return recent[-1] if recent else ""
-    return next((thing for thing in reversed(recent[-_WITHIN_REACH:]) if _pronoun_for(thing, language) == wanted), "")
+    in_reach = [_case_in_front(story), *recent[-_WITHIN_REACH:]]
+    return next((thing for thing in reversed(in_reach) if thing and _pronoun_for(thing, language) == wanted), "")
 
 
 def _shared_object(story: Story, clause: Clause) -> str:
@@ -127,13 +129,24 @@ def _shared_object(story: Story, clause: Clause) -> str:
     before = words_of(clause.text[: action.start - clause.start])
     if not _is_participle(action, story.language) and (before[-1:] != ["se"] or clause.one("rest")):
         return ""
-    last = story.behind[-1] if story.behind else None
-    if last and last.code in ("if", "or") and before[:1] and before[0] in AUXILIARIES:
-        subject = last.one("value")
-        is_subject = subject and subject.start - last.start < 5 and subject.end == last.end
-        return subject.text[0].lower() + subject.text[1:] if subject and is_subject else ""
+    if before[:1] and before[0] in AUXILIARIES and (case := _case_in_front(story)):
+        return case
     goes_on = story.sentence_steps or before[-1:] in (["es"], ["son"])
     return story.memory.things[-1] if goes_on and story.memory.things else ""
+
+
+def _case_in_front(story: Story) -> str:
+    """In "torn pieces are mended", the condition is also what the step acts on."""
+    last = story.behind[-1] if story.behind else None
+    case = last.one("value") if last and last.code in ("if", "or") else None
+    if (
+        not last
+        or not case
+        or case.end != last.end
+        or set(words_of(last.text[: case.start - last.start])) - CONJUNCTIONS
+    ):
+        return ""
+    return case.text[0].lower() + case.text[1:]
 
 
 def _is_participle(action: Span, language: Language) -> bool:
