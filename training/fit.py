@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import torch
@@ -13,7 +14,7 @@ from bpmn_studio.analyst.embedded.pieces import PAD
 from training.examples import IGNORED, TARGETS, Example
 from training.network import Network
 
-BATCH_PIECES = 440
+BATCH_PIECES = 540
 _HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 _WARM_UP = 0.05
 _LAYER_DECAY = 0.9
@@ -71,6 +72,11 @@ def _clause_loss(scores: Tensor, labels: Tensor) -> Tensor:
     return total
 
 
+def _use_one_core() -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+
+
 def fit(
     network: Network,
     draw: Callable[[Random], Iterable[Example]],
@@ -79,11 +85,12 @@ def fit(
     *,
     seed: int = 0,
     batch_pieces: int = BATCH_PIECES,
+    workers: int = 1,
     after_epoch: Callable[[], None] = lambda: None,
 ) -> None:
+    """A step sums one batch from each worker: for a network this small, that beats sharing a batch between cores."""
     random = Random(seed)
     torch.manual_seed(seed)
-    torch.set_flush_denormal(True)
     groups = [
         {"params": list(layer.parameters()), "peak": rate * _LAYER_DECAY**depth}
         for depth, layer in enumerate(reversed(network.layers))
@@ -91,21 +98,30 @@ def fit(
     fresh = (network.reader, network.heads, network.pet_head)
     groups.append({"params": [weight for part in fresh for weight in part.parameters()], "peak": rate * 7})
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    for epoch in range(epochs):
-        network.train()
-        began, total = time.perf_counter(), 0.0
-        steps = batches(draw(random), random, batch_pieces)
-        for index, batch in enumerate(steps):
-            progress = (epoch + (index + 1) / len(steps)) / epochs
-            for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * min(progress / _WARM_UP, 1.0, (1.01 - progress) / 0.7)
-            loss = _loss(network, batch)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-            optimiser.step()
-            optimiser.zero_grad()
-            total += loss.item()
-        seconds = time.perf_counter() - began
-        print(f"epoch {epoch + 1}: steps={len(steps)} loss={total / len(steps):.3f} seconds={seconds:.0f}", flush=True)
-        after_epoch()
+    weights = [weight for group in optimiser.param_groups for weight in group["params"]]
+
+    def learn(batch: list[Example]) -> tuple[float, tuple[Tensor, ...]]:
+        loss = _loss(network, batch)
+        return loss.item(), torch.autograd.grad(loss / workers, weights, materialize_grads=True)
+
+    _use_one_core()
+    with ThreadPoolExecutor(workers, initializer=_use_one_core) as pool:
+        for epoch in range(epochs):
+            network.train()
+            began, total = time.perf_counter(), 0.0
+            work = batches(draw(random), random, batch_pieces)
+            for first in range(0, len(work), workers):
+                progress = (epoch + min(1, (first + workers) / len(work))) / epochs
+                for group in optimiser.param_groups:
+                    group["lr"] = group["peak"] * min(progress / _WARM_UP, 1.0, (1.01 - progress) / 0.7)
+                losses, gradients = zip(*pool.map(learn, work[first : first + workers]), strict=True)
+                for weight, *parts in zip(weights, *gradients, strict=True):
+                    weight.grad = sum(parts[1:], parts[0]).contiguous()
+                torch.nn.utils.clip_grad_norm_(weights, 2.0, foreach=True)
+                optimiser.step()
+                total += sum(losses)
+            seconds = time.perf_counter() - began
+            print(f"epoch {epoch + 1}: loss={total / len(work):.3f} seconds={seconds:.0f}", flush=True)
+            after_epoch()
+    torch.set_num_threads(workers)
     network.eval()

@@ -42,7 +42,6 @@ def _arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = _arguments()
-    torch.set_num_threads(arguments.threads)
     torch.manual_seed(arguments.seed)
     talks = read_corpus(arguments.corpus)
     held_out = [talk for talk in talks if is_held_out(talk)]
@@ -65,7 +64,15 @@ def main() -> None:
             saved = {"weights": network.state_dict(), "tokenizer": tokenizer.to_str(), "kept": kept}
             torch.save(saved, arguments.checkpoint)
 
-    fit(network, draw, arguments.epochs, arguments.rate, seed=arguments.seed, after_epoch=save)
+    fit(
+        network,
+        draw,
+        arguments.epochs,
+        arguments.rate,
+        seed=arguments.seed,
+        workers=arguments.threads,
+        after_epoch=save,
+    )
     fit_meaning(network, Network(kept, layers=12).eval(), tokenizer, taught)
     export(network, tokenizer, arguments.out)
     print(f"temperature={calibrate(arguments.out, held_out)}")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bpmn_studio.analyst.embedded import choices, closing, corrections, doubts, loops, notes, order, parallel, steps
 from bpmn_studio.analyst.embedded.anchors import anchors_first
 from bpmn_studio.analyst.embedded.labels import duration, tidy
-from bpmn_studio.analyst.embedded.mentions import SURE
+from bpmn_studio.analyst.embedded.mentions import LIKELY, SURE
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, TELLING_CODES, Clause, Sentence
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, word_set, words_of
@@ -32,11 +32,25 @@ def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
             clause = story.with_missed_action(clause) if clause.code in _NAMING else clause
             is_alone = clause.code == "step" and not story.pending.openings
             story.quote = clause.text.strip(" ,;:") if is_alone and clause.one("doer") else sentence.text
-            _read(story, clause)
+            if not _only_explains_a_correction(story, clause):
+                _read(story, clause)
+            story.is_interrupted = clause.code in ("x", "hi", "no", "ref", "who", "instead", "undo")
             if clause.code in TELLING_CODES:
                 story.behind.append(clause)
         _end_sentence(story)
     _end_message(story)
+
+
+def _only_explains_a_correction(story: Story, clause: Clause) -> bool:
+    """After "take out B", "so it goes straight from A to C" says what follows from that, and changes nothing."""
+    if not (story.removed or (story.is_correction and story.has_named)) or story.new_steps:
+        return False
+    if clause.code in ("goto", "until"):
+        return not story.pending.openings or bool(story.removed)
+    is_new = clause.one("action") and all(match.score < LIKELY for match in story.matches(clause))
+    if clause.code in ("step", "par", "to") and story.removed and not story.is_anchored:
+        return not is_new
+    return clause.code in ("move", "end", "par") and clause.confidence < 0.9 and not is_new
 
 
 def _read(story: Story, clause: Clause) -> None:
@@ -83,6 +97,9 @@ def _closes(story: Story, clause: Clause) -> int:
     if clause.code in ("or", "par", "both", "goto", "until", "ref") or (story.pending.openings and not clause.closes):
         return 0
     if story.has_closed and not story.sentence_steps:
+        return 0
+    is_rework = story.sentence_steps and any(other.code == "goto" for other in story.ahead)
+    if is_rework and clause.code == "step" and clause.odds:
         return 0
     way = closing.closable(story)
     if levels := _levels_of_finished_parallel(story, clause):
@@ -177,7 +194,7 @@ def _step(story: Story, clause: Clause) -> None:
     if known and known not in story.new_steps and not story.is_anchored and clause.odds.get("move", 0) > _LEAST_OFFERED:
         corrections.move(story, replace(clause, code="move"))
         return
-    if known in story.sentence_steps and clause.odds.get("who", 0) + clause.odds.get("instead", 0) > 0.1:
+    if known and _takes_back_the_doer(story, clause, known):
         corrections.reassign(story, replace(clause, code="who", odds={}))
         return
     if clause.odds.get("who", 0) > 0.25 and clause.one("doer") and not story.new_steps:
@@ -197,6 +214,16 @@ def _step(story: Story, clause: Clause) -> None:
             return
     if steps.tell(story, clause) is None and not clause.one("action") and clause.one("object") and not clause.closes:
         story.leave_unused(clause)
+
+
+def _takes_back_the_doer(story: Story, clause: Clause, known: str) -> bool:
+    """ "Ann signs it, no, wait, Bob signs it" is one step, and so is "I said that Ann signs it. Bob signs it"."""
+    if known in story.sentence_steps and clause.odds.get("who", 0) + clause.odds.get("instead", 0) > 0.1:
+        return True
+    is_just_told = (
+        known == story.memory.named and story.is_interrupted and (story.has_named or known in story.new_steps)
+    )
+    return is_just_told and story.doer_of(clause) not in (None, story.role_of(known)) and not story.pending.openings
 
 
 def _mention(story: Story, clause: Clause) -> None:

@@ -16,6 +16,7 @@ from bpmn_studio.analyst.embedded.labels import condition_label
 from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause
 from bpmn_studio.analyst.embedded.wording import (
+    CONJUNCTIONS,
     is_negated,
     is_pronoun,
     key_words,
@@ -56,6 +57,8 @@ def begin(story: Story, clause: Clause) -> None:
     is_deadline = bool(story.behind) and story.behind[-1].code in ("late", "fail")
     if is_deadline and clause.odds.get("late", 0) + clause.odds.get("fail", 0) > 0.1:
         return
+    if _narrows_the_condition(story, clause, condition) or _makes_optional(story, clause, condition):
+        return
     if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     else:
@@ -64,9 +67,48 @@ def begin(story: Story, clause: Clause) -> None:
             steps.tell(story, clause)
 
 
+def _narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool:
+    """Two conditions with no step between them are one: "if it is dry, and if there is room"."""
+    openings = story.pending.openings
+    if not openings or len(openings[-1].branches) > 1 or not condition:
+        return False
+    first = openings.pop().condition
+    link = words_of(clause.text)[0]
+    is_joined = first and story.behind and link in CONJUNCTIONS
+    _open(story, clause, f"{first} {link} {condition}" if is_joined else condition)
+    steps.tell(story, clause)
+    return True
+
+
+def _makes_optional(story: Story, clause: Clause, condition: str) -> bool:
+    """ "The polishing is only for brass", of a step that is already there."""
+    is_alone = not story.new_steps and not any(other.code in ("step", "goto", "end") for other in story.ahead)
+    step = steps.same_step(story, clause) if is_alone and clause.one("action") and not story.is_anchored else None
+    if step is None or story.pending.openings or story.is_answering:
+        return False
+    decision = decision_for(condition, story.language)
+    answers = [decision.answer, decision.otherwise][:: -1 if is_exception(clause) else 1]
+    if split := _draw_choice_round(story, step, decision.question, *answers):
+        story.memory.conditions[split], story.is_correction = condition, True
+        story.memory.tip = story.branches.tail(None)
+    return split is not None
+
+
+def _draw_choice_round(story: Story, step: str, question: str, answer: str, otherwise: str) -> str | None:
+    ways = [Branch(condition=answer, blocks=[Step(label=answer)]), Branch(condition=otherwise)]
+    new = story.apply(Insert(after=step, blocks=[Choice(label=question, branches=ways)]))
+    stand_in = next((key for key in new or () if key in story.branches.steps), None)
+    if stand_in is None:
+        return None
+    split = story.branches.around(stand_in)[-1].split
+    story.apply(Move(target=step, after=stand_in), Remove(target=stand_in))
+    return split
+
+
 def _is_part_of_condition(story: Story, clause: Clause) -> bool:
     """In "if the check shows a fault", the check is a known step and no new one."""
     is_followed = bool(story.ahead) and story.ahead[0].code not in ("or", "both", "x")
+    is_followed &= bool(story.ahead) and not CONJUNCTIONS.intersection(words_of(story.ahead[0].text)[:1])
     return (
         is_followed and bool(clause.one("action")) and not clause.one("doer") and bool(steps.same_step(story, clause))
     )
@@ -91,7 +133,8 @@ def _open(story: Story, clause: Clause, condition: str) -> None:
         answer, otherwise = condition_label(condition), say("embedded.else", language)
     memory.depends_on = ""
     branch = Branch(condition=answer, quote=story.quote)
-    story.pending.openings.append(Opening(label, told_condition(clause), [branch], otherwise, story.pending.is_doubted))
+    told = "no " * is_exception(clause) + told_condition(clause)
+    story.pending.openings.append(Opening(label, told, [branch], otherwise, story.pending.is_doubted))
     story.pending.has_looped = False
 
 
@@ -204,16 +247,17 @@ def add_way(story: Story, clause: Clause) -> None:
         _enter_way(story, split, condition, is_empty)
     elif (first := _unmarked_first_way(story, clause, condition)) is not None:
         _make_alternative(story, first, condition or steps.label_of(story, clause))
-    elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5:
+    elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5 and story.branches.steps:
         _open(story, clause, condition)
     story.pending.has_looped = False
-    onward = say("embedded.carrying_on", story.language)
-    if (
-        len(clause.spans) > 1 + bool(clause.one("value"))
-        or not clause.one("action")
-        or story.finder.likeness(clause.text, onward) < _SAME_SENSE
-    ):
+    if not _only_carries_on(story, clause) and not _is_part_of_condition(story, clause):
         steps.tell(story, clause)
+
+
+def _only_carries_on(story: Story, clause: Clause) -> bool:
+    is_bare_verb = [span.kind for span in clause.spans if span.kind != "value"] == ["action"]
+    onward = say("embedded.carrying_on", story.language)
+    return is_bare_verb and story.finder.likeness(clause.text, onward) >= _SAME_SENSE
 
 
 def _unmarked_first_way(story: Story, clause: Clause, condition: str) -> Clause | None:
@@ -230,12 +274,9 @@ def _make_alternative(story: Story, first: Clause, condition: str) -> None:
     step = str(story.memory.tip)
     is_subject = bool(first.spans) and first.spans[0].kind == "object" and not is_pronoun(first.spans[0].text)
     told = condition_label(first.words("object")) if is_subject else story.node(step).label
-    placeholder = Step(label=told)
-    ways = [Branch(condition=told, blocks=[placeholder]), Branch(condition=condition_label(condition))]
-    new = story.apply(Insert(after=step, blocks=[Choice(label=say("embedded.which", story.language), branches=ways)]))
-    if stand_in := next((key for key in new or () if key in story.branches.steps), None):
-        split = story.branches.around(stand_in)[-1].split
-        story.apply(Move(target=step, after=stand_in), Remove(target=stand_in))
+    if split := _draw_choice_round(
+        story, step, say("embedded.which", story.language), told, condition_label(condition)
+    ):
         story.memory.last_choice, story.memory.conditions[split] = split, told if is_subject else ""
         story.memory.tip = story.branches.ways(split)[-1].id
 

@@ -185,6 +185,8 @@ def _says_more(story: Story, clause: Clause) -> bool:
 
 def move(story: Story, clause: Clause) -> None:
     places = ("after", "before", "first", "last")
+    if not clause.spans and any(other.code == "step" and other.one("action") for other in story.ahead):
+        return
     anchor = next((other for other in story.ahead if other.code in places), None)
     if anchor is None and any(other.code == "move" for other in story.ahead):
         _put_in_order(story, _gather(story, clause)[1], clause)
@@ -257,6 +259,9 @@ def together(story: Story, clause: Clause) -> None:
     found = found or list(story.request.selection) or story.branches.steps[-2:]
     if len(found) == 1 and story.memory.named and story.memory.named != found[0]:
         found.append(story.memory.named)
+    splits = [way.split for step in found for way in story.branches.around(step)[-1:]]
+    if len(splits) == len(found) == len({story.branches.around(step) for step in found}) and len(set(splits)) == 1:
+        return  # They are on different branches already.
     if story.apply(e.MakeParallel(branches=[[step] for step in found])) is None:
         story.leave_unused(clause)
     else:

@@ -127,7 +127,7 @@ def repeat_until(story: Story, clause: Clause) -> None:
             step for step in told if story.branches.has(step) and story.role_of(step) == story.role_of(told[-1])
         ]
         target = _target(story, clause) if is_rework or clause.one("action") else next(iter(same_doer), None)
-        if target is None:
+        if target is None or not (is_rework or story.new_steps or clause.one("action")):
             return
         if not is_rework:
             _open_repeat(story, clause.words("value"))
@@ -164,11 +164,7 @@ def wait(story: Story, clause: Clause) -> None:
 def handle(story: Story, clause: Clause) -> None:
     """A deadline, a reminder or a failure."""
     memory = story.memory
-    if (
-        story.behind
-        and story.behind[-1].code == clause.code
-        and isinstance(story.branches.flow.nodes.get(memory.tip or ""), BoundaryEventNode)
-    ):
+    if story.edits and isinstance(story.branches.flow.nodes.get(memory.tip or ""), BoundaryEventNode):
         return
     story.pending.openings.clear()
     host, rejoin = _host(story, clause)

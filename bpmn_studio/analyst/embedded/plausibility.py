@@ -24,7 +24,10 @@ _NOT_IN_DOCUMENTS = {*CORRECTION_CODES, *ANSWER_CODES, *QUESTION_CODES, *COMMAND
     *("same", "me", "who", "instead", "topic", "together")
 }
 _NEED_STEPS = ("del", "rename", "move", "swap", "together", "group", "auto", "who", "instead", "goto", "until", "ref")
-_STATES = word_set("is are was were be have has had es son era somos hay tiene tienen tenemos esta estan")
+_STATES = word_set(
+    "is are was were be have has had need needs want wants es son era somos hay tiene tienen tenemos esta estan "
+    "necesita necesitan quiere quieren"
+)
 # After this many words of aside, "and they..." goes on with the anecdote.
 _ANECDOTE_WORDS = 30
 _LEAST_ASIDE = 0.01

@@ -90,6 +90,7 @@ class Story:
         self.last_told: Clause | None = None
         self.opens_with_aside = False
         self.is_anchored = False
+        self.is_interrupted = False
         self.has_closed = False
         self.has_ended = False
         self.has_named = False
@@ -253,7 +254,7 @@ class Story:
         for word in reversed(list(re.finditer(r"[^\W\d_]{4,}", clause.text))):
             start, form = clause.start + word.start(), verb_key(word[0], self.language)
             is_free = all(not span.start <= start < span.end for span in taken)
-            if is_free and form in verbs and word.start() > 0:
+            if is_free and form in verbs and (word.start() > 0 or clause.code in ("late", "fail")):
                 return replace(clause, spans=(*clause.spans, Span("action", start, clause.start + word.end(), word[0])))
             if (
                 is_free
