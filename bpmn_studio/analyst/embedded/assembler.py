@@ -3,8 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import choices, closing, corrections, doubts, loops, notes, order, parallel, steps
+from bpmn_studio.analyst.embedded import (
+    casting,
+    closing,
+    corrections,
+    doubts,
+    joins,
+    loops,
+    notes,
+    order,
+    parallel,
+    rearranging,
+    steps,
+    ways,
+)
 from bpmn_studio.analyst.embedded.anchors import anchors_first
+from bpmn_studio.analyst.embedded.doubts import LEAST_OFFERED
 from bpmn_studio.analyst.embedded.labels import duration, tidy
 from bpmn_studio.analyst.embedded.mentions import LIKELY, SURE
 from bpmn_studio.analyst.embedded.story import Story
@@ -14,8 +28,6 @@ from bpmn_studio.process.edits import Describe
 
 _NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
 _SEQUENCE_WORDS = word_set("and then next after that is are by the y e luego despues entonces se le a de el la")
-_CLOSING_ODDS = {"choice": 0.4, "handler": 0.4, "normal": 0.4, "parallel": 0.3}
-_LEAST_OFFERED = 0.15
 _DRAWN_ALIKE = ("step", "to", "start", "first", "last", "fork")
 _DOUBTFUL_STEP = 0.6
 
@@ -68,7 +80,7 @@ def _read(story: Story, clause: Clause) -> None:
     ):
         story.resume()
     way = closing.closable(story) if clause.code in TELLING_CODES else None
-    closes = _closes(story, clause)
+    closes = joins.levels_closed(story, clause)
     for _ in range(closes):
         closing.close(story)
     count = len(story.new_steps)
@@ -90,49 +102,6 @@ def _is_doubtful(clause: Clause) -> bool:
     if clause.code in _DRAWN_ALIKE and clause.odds:
         return sum(clause.odds.get(code, 0) for code in _DRAWN_ALIKE) < _DOUBTFUL_STEP
     return clause.confidence < (doubts.DOUBTFUL if clause.code in BRANCH_CODES else _DOUBTFUL_STEP)
-
-
-def _closes(story: Story, clause: Clause) -> int:
-    """How many branchings to leave. The tagger sees only nearby words, so the state of the story has a say."""
-    if clause.code in ("or", "par", "both", "goto", "until", "ref") or (story.pending.openings and not clause.closes):
-        return 0
-    if story.has_closed and not story.sentence_steps:
-        return 0
-    is_rework = story.sentence_steps and any(other.code == "goto" for other in story.ahead)
-    if is_rework and clause.code == "step" and clause.odds:
-        return 0
-    way = closing.closable(story)
-    if levels := _levels_of_finished_parallel(story, clause):
-        return levels
-    if clause.closes or clause.code not in TELLING_CODES:
-        is_just_opened = (
-            story.behind
-            and story.behind[-1].code in ("if", "or", "late", "fail", "each")
-            and not story.behind[-1].one("action")
-        )
-        return (
-            0
-            if is_just_opened and clause.closing_odds < 0.9 and clause.odds and story.behind[-1].code != "or"
-            else clause.closes
-        )
-    if story.behind and story.behind[-1].code in ("if", "or", "late", "fail", "each", "to", "after"):
-        return 0
-    if story.pending.each_steps and not story.behind:
-        return int(clause.closing_odds > 0.2)
-    if way and not story.behind and closing.is_inclusive(story, way.split):
-        return int(clause.closing_odds > _LEAST_OFFERED)
-    return int(way is not None and clause.closing_odds > _CLOSING_ODDS.get(way.kind, 1))
-
-
-def _levels_of_finished_parallel(story: Story, clause: Clause) -> int:
-    """A new sentence about someone else most often follows all of the parallel work, and not one branch of it."""
-    ways = [way for way in story.branches.around(story.memory.tip) if story.branches.join_after(way)]
-    depth = next((index for index, way in enumerate(reversed(ways)) if way.kind == "parallel"), None)
-    if depth is None or story.behind or clause.code not in ("step", "end") or not clause.odds:
-        return 0
-    is_someone_else = story.doer_of(clause) not in map(story.role_of, story.branches.steps_in(ways[-1 - depth]))
-    is_likely = story.request.is_document or (depth == 0 and clause.closing_odds > _LEAST_OFFERED)
-    return depth + 1 if is_someone_else and is_likely else 0
 
 
 def _end_sentence(story: Story) -> None:
@@ -176,12 +145,12 @@ def _step(story: Story, clause: Clause) -> None:
         and story.sentence_steps
         and closing.awaits_other_way(story)
     ):
-        choices.add_way(story, clause)
+        ways.add_way(story, clause)
         return
     first = story.memory.fork_start
     if (
         first
-        and clause.odds.get("par", 0) > _LEAST_OFFERED
+        and clause.odds.get("par", 0) > LEAST_OFFERED
         and story.doer_of(clause) not in (None, story.role_of(first))
     ):
         _par(story, clause)
@@ -191,8 +160,8 @@ def _step(story: Story, clause: Clause) -> None:
     is_echo = bool(story.behind) and story.behind[-1].code in ("late", "fail") and not clause.one("doer")
     if known and (is_echo or (story.pending.has_looped and story.behind)):
         return
-    if known and known not in story.new_steps and not story.is_anchored and clause.odds.get("move", 0) > _LEAST_OFFERED:
-        corrections.move(story, replace(clause, code="move"))
+    if known and known not in story.new_steps and not story.is_anchored and clause.odds.get("move", 0) > LEAST_OFFERED:
+        rearranging.move(story, replace(clause, code="move"))
         return
     if known and _takes_back_the_doer(story, clause, known):
         corrections.reassign(story, replace(clause, code="who", odds={}))
@@ -229,7 +198,7 @@ def _takes_back_the_doer(story: Story, clause: Clause, known: str) -> bool:
 def _mention(story: Story, clause: Clause) -> None:
     best = next(iter(story.matches(clause)), None)
     is_unknown = clause.one("action") and (best is None or best.score < 0.4)
-    if is_unknown and not story.pending.has_looped and clause.odds.get("step", 0) > _LEAST_OFFERED:
+    if is_unknown and not story.pending.has_looped and clause.odds.get("step", 0) > LEAST_OFFERED:
         steps.tell(story, clause)
     elif not story.pending.has_looped and story.pending.openings and best and best.score >= SURE:
         loops.jump(story, best.id, is_sure=False)
@@ -250,8 +219,8 @@ def _fork(story: Story, clause: Clause) -> None:
 
 
 def _par(story: Story, clause: Clause) -> None:
-    if clause.odds.get("or", 0) > _LEAST_OFFERED and closing.awaits_other_way(story):
-        choices.add_way(story, clause)
+    if clause.odds.get("or", 0) > LEAST_OFFERED and closing.awaits_other_way(story):
+        ways.add_way(story, clause)
         return
     if not _has_linking_words(clause) and not parallel.is_expected(story):
         steps.tell(story, clause)
@@ -291,7 +260,7 @@ def _aside(story: Story, clause: Clause) -> None:
     """A clause that may have been a step is shown, never dropped silently."""
     if story.sentence_steps and duration(clause.text):
         notes.keep_note(story, replace(clause, code="fact"))
-    if clause.one("action") and clause.odds.get("step", 0) >= _LEAST_OFFERED and not steps.same_step(story, clause):
+    if clause.one("action") and clause.odds.get("step", 0) >= LEAST_OFFERED and not steps.same_step(story, clause):
         story.leave_unused(clause)
         doubts.offer_step(story, clause, steps.step_from(story, clause)[0])
 
@@ -311,9 +280,9 @@ _HANDLERS: dict[str, Callable[[Story, Clause], None]] = {
     "start": order.start,
     "while": order.beside,
     "end": closing.end,
-    "if": choices.begin,
-    "or": choices.add_way,
-    "both": choices.allow_several,
+    "if": ways.begin,
+    "or": ways.add_way,
+    "both": ways.allow_several,
     "depends": _depends,
     "goto": loops.go_to,
     "until": loops.repeat_until,
@@ -326,14 +295,14 @@ _HANDLERS: dict[str, Callable[[Story, Clause], None]] = {
     "who": corrections.reassign,
     "instead": corrections.replace_step,
     "rename": corrections.rename,
-    "move": corrections.move,
-    "swap": corrections.swap,
-    "together": corrections.together,
-    "group": corrections.group,
+    "move": rearranging.move,
+    "swap": rearranging.swap,
+    "together": rearranging.together,
+    "group": rearranging.group,
     "auto": corrections.automate,
-    **dict.fromkeys(("same", "role"), corrections.same_role),
-    "me": corrections.introduce,
-    "outside": corrections.make_outsider,
+    **dict.fromkeys(("same", "role"), casting.same_role),
+    "me": casting.introduce,
+    "outside": casting.make_outsider,
     "topic": _topic,
     **dict.fromkeys(("pain", "wish", "fact"), notes.keep_note),
     "x": _aside,

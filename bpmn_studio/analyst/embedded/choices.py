@@ -1,12 +1,7 @@
-"""Choices: opening them, and adding ways to them."""
+"""Opening a choice: where it goes, and what it asks."""
 
-import re
-from dataclasses import replace
-
-from bpmn_studio.analyst.embedded import closing, steps, things
-from bpmn_studio.analyst.embedded.branches import Way
+from bpmn_studio.analyst.embedded import steps, things
 from bpmn_studio.analyst.embedded.decisions import (
-    are_opposites,
     decision_for,
     is_exception,
     question_from,
@@ -14,10 +9,9 @@ from bpmn_studio.analyst.embedded.decisions import (
 )
 from bpmn_studio.analyst.embedded.labels import condition_label
 from bpmn_studio.analyst.embedded.story import Opening, Story
-from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause
+from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import (
     CONJUNCTIONS,
-    is_negated,
     is_pronoun,
     key_words,
     kinship,
@@ -27,13 +21,8 @@ from bpmn_studio.analyst.embedded.wording import (
     words_of,
 )
 from bpmn_studio.locales.catalogue import say
-from bpmn_studio.process.edits import AddBranch, Edit, Insert, Move, Remove, Rename, Retype
+from bpmn_studio.process.edits import Insert, Move, Remove
 from bpmn_studio.process.fragments import Branch, Choice, Step
-from bpmn_studio.process.nodes import EventBasedGatewayNode
-
-_FAR_BEHIND = 4
-_FEW = 2
-_SAME_SENSE = 0.25
 
 
 def condition_of(story: Story, clause: Clause) -> str:
@@ -47,27 +36,7 @@ def condition_of(story: Story, clause: Clause) -> str:
     return steps.label_of(story, clause) if has_sibling and is_bare else ""
 
 
-def begin(story: Story, clause: Clause) -> None:
-    condition = condition_of(story, clause)
-    if not condition and not clause.one("action") and (not story.ahead or story.ahead[0].code in ("if", "or", "both")):
-        return
-    if not condition and _is_part_of_condition(story, clause) and story.ahead[0].code == "if":
-        story.ahead.insert(0, replace(clause, code="after"))
-        return
-    is_deadline = bool(story.behind) and story.behind[-1].code in ("late", "fail")
-    if is_deadline and clause.odds.get("late", 0) + clause.odds.get("fail", 0) > 0.1:
-        return
-    if _narrows_the_condition(story, clause, condition) or _makes_optional(story, clause, condition):
-        return
-    if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
-        add_way(story, clause)
-    else:
-        _open(story, clause, condition)
-        if not _is_part_of_condition(story, clause):
-            steps.tell(story, clause)
-
-
-def _narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool:
+def narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool:
     """Two conditions with no step between them are one: "if it is dry, and if there is room"."""
     openings = story.pending.openings
     if not openings or len(openings[-1].branches) > 1 or not condition:
@@ -75,12 +44,12 @@ def _narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool
     first = openings.pop().condition
     link = words_of(clause.text)[0]
     is_joined = first and story.behind and link in CONJUNCTIONS
-    _open(story, clause, f"{first} {link} {condition}" if is_joined else condition)
+    open_choice(story, clause, f"{first} {link} {condition}" if is_joined else condition)
     steps.tell(story, clause)
     return True
 
 
-def _makes_optional(story: Story, clause: Clause, condition: str) -> bool:
+def makes_optional(story: Story, clause: Clause, condition: str) -> bool:
     """ "The polishing is only for brass", of a step that is already there."""
     is_alone = not story.new_steps and not any(other.code in ("step", "goto", "end") for other in story.ahead)
     step = steps.same_step(story, clause) if is_alone and clause.one("action") and not story.is_anchored else None
@@ -88,13 +57,13 @@ def _makes_optional(story: Story, clause: Clause, condition: str) -> bool:
         return False
     decision = decision_for(condition, story.language)
     answers = [decision.answer, decision.otherwise][:: -1 if is_exception(clause) else 1]
-    if split := _draw_choice_round(story, step, decision.question, *answers):
+    if split := draw_choice_round(story, step, decision.question, *answers):
         story.memory.conditions[split], story.is_correction = condition, True
         story.memory.tip = story.branches.tail(None)
     return split is not None
 
 
-def _draw_choice_round(story: Story, step: str, question: str, answer: str, otherwise: str) -> str | None:
+def draw_choice_round(story: Story, step: str, question: str, answer: str, otherwise: str) -> str | None:
     ways = [Branch(condition=answer, blocks=[Step(label=answer)]), Branch(condition=otherwise)]
     new = story.apply(Insert(after=step, blocks=[Choice(label=question, branches=ways)]))
     stand_in = next((key for key in new or () if key in story.branches.steps), None)
@@ -105,7 +74,7 @@ def _draw_choice_round(story: Story, step: str, question: str, answer: str, othe
     return split
 
 
-def _is_part_of_condition(story: Story, clause: Clause) -> bool:
+def is_part_of_condition(story: Story, clause: Clause) -> bool:
     """In "if the check shows a fault", the check is a known step and no new one."""
     is_followed = bool(story.ahead) and story.ahead[0].code not in ("or", "both", "x")
     is_followed &= bool(story.ahead) and not CONJUNCTIONS.intersection(words_of(story.ahead[0].text)[:1])
@@ -114,7 +83,7 @@ def _is_part_of_condition(story: Story, clause: Clause) -> bool:
     )
 
 
-def _open(story: Story, clause: Clause, condition: str) -> None:
+def open_choice(story: Story, clause: Clause, condition: str) -> None:
     memory, language = story.memory, story.language
     _return_to_checked_step(story, clause.text if condition and not clause.one("doer") else condition)
     things.note_condition(story, condition)
@@ -166,237 +135,3 @@ def _return_to_checked_step(story: Story, condition: str) -> None:
     if best and last and fit(best) >= 0.5 and fit(best) > fit(last) + 0.15:
         story.digress(best)
         story.is_correction = True
-
-
-def _is_really_another_way(story: Story, clause: Clause, condition: str) -> bool:
-    if (
-        story.pending.openings
-        or story.is_anchored
-        or story.memory.depends_on
-        or not (splits := closing.open_splits(story))
-    ):
-        return False
-    odds = clause.odds.get("or", 0)
-    is_inside = any(way.split == splits[0] for way in story.branches.around(story.memory.tip))
-    if is_inside and closing.is_inclusive(story, splits[0]):
-        return True
-    for split in splits[:2]:
-        if closing.free_way(story, split) or closing.is_handled(story, split):
-            first = story.memory.conditions.get(split, "")
-            is_opposite = _likeness(story, condition, first) >= 0.5 and is_negated(condition) != is_negated(first)
-            is_waiting = split == splits[0] and story.memory.vacant == story.memory.tip and not story.has_closed
-            if is_opposite or odds > (0.08 if is_waiting else 0.3):
-                return True
-    return False
-
-
-def _is_another_range(story: Story, condition: str) -> bool:
-    """ "Under 20%" and "over 75%" of the same thing are ways of one choice."""
-    split = story.memory.last_choice or ""
-    first = story.memory.conditions.get(split, "")
-    if story.pending.openings or story.is_anchored or not (re.search(r"\d", first) and re.search(r"\d", condition)):
-        return False
-    shared = {word for word in key_words(first, story.language) if len(word) > 5} & {
-        *key_words(condition, story.language)
-    }
-    return bool(shared) and story.branches.has(split) and len(_told_since(story, split)) <= _FEW
-
-
-def _told_since(story: Story, split: str) -> list[str]:
-    """The steps between a choice's join and the place at which the story stands."""
-    branches, ways = story.branches, story.branches.ways(split)
-    join = branches.join_after(ways[0]) if ways else None
-    return [s for s in branches.steps if join and branches.leads_to(join, s) and branches.leads_to(s, story.memory.tip)]
-
-
-def _reopen(story: Story) -> None:
-    """An "otherwise" shows that the steps since a lone "if" were still part of its branch."""
-    split, branches = story.memory.last_choice, story.branches
-    if not split or not closing.free_way(story, split) or closing.awaits_other_way(story):
-        return
-    since = _told_since(story, split)
-    is_plain = all(branches.around(step) == branches.around(split) for step in since)
-    if 0 < len(since) <= _FEW and is_plain and set(since) <= set(story.new_steps):
-        first = branches.ways(split)[0].id
-        if story.apply(*(Move(target=step, branch_end=first) for step in since)) is not None:
-            story.memory.tip = since[-1]
-
-
-def add_way(story: Story, clause: Clause) -> None:
-    condition = condition_of(story, clause)
-    openings = story.pending.openings
-    is_continued = bool(story.behind) and story.behind[-1].code == "or" and not story.behind[-1].one("action")
-    if is_continued and not clause.one("value"):
-        steps.tell(story, clause)
-        return
-    if not openings:
-        _reopen(story)
-    if openings:
-        opening = openings[-1]
-        is_plain = not condition or (
-            len(opening.branches) == 1 and are_opposites(condition, opening.condition, story.language)
-        )
-        label = opening.otherwise if is_plain else condition_label(condition)
-        if not is_plain:
-            opening.branches[0] = opening.branches[0].model_copy(
-                update={"condition": condition_label(opening.condition)}
-            )
-        opening.branches.append(Branch(condition=label, quote=story.quote))
-    elif split := _split_meant(story, clause, condition):
-        is_empty = not clause.one("action") and not any(other.code in TELLING_CODES for other in story.ahead)
-        _enter_way(story, split, condition, is_empty)
-    elif (first := _unmarked_first_way(story, clause, condition)) is not None:
-        _make_alternative(story, first, condition or steps.label_of(story, clause))
-    elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5 and story.branches.steps:
-        _open(story, clause, condition)
-    story.pending.has_looped = False
-    if not _only_carries_on(story, clause) and not _is_part_of_condition(story, clause):
-        steps.tell(story, clause)
-
-
-def _only_carries_on(story: Story, clause: Clause) -> bool:
-    is_bare_verb = [span.kind for span in clause.spans if span.kind != "value"] == ["action"]
-    onward = say("embedded.carrying_on", story.language)
-    return is_bare_verb and story.finder.likeness(clause.text, onward) >= _SAME_SENSE
-
-
-def _unmarked_first_way(story: Story, clause: Clause, condition: str) -> Clause | None:
-    """The clause just before an "or" that finds no open choice, if it may have been the first way of one."""
-    last = story.last_told
-    if last is None or story.memory.tip not in story.new_steps or not (condition or clause.one("action")):
-        return None
-    is_bare = not condition and bool(story.sentence_steps)
-    return last if is_bare or last.odds.get("if", 0) + last.odds.get("or", 0) > 0.03 else None
-
-
-def _make_alternative(story: Story, first: Clause, condition: str) -> None:
-    """Draws the choice round the step that was told last, and enters its other way."""
-    step = str(story.memory.tip)
-    is_subject = bool(first.spans) and first.spans[0].kind == "object" and not is_pronoun(first.spans[0].text)
-    told = condition_label(first.words("object")) if is_subject else story.node(step).label
-    if split := _draw_choice_round(
-        story, step, say("embedded.which", story.language), told, condition_label(condition)
-    ):
-        story.memory.last_choice, story.memory.conditions[split] = split, told if is_subject else ""
-        story.memory.tip = story.branches.ways(split)[-1].id
-
-
-def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
-    branches, best, best_score = story.branches, None, -0.75
-    for depth, split in enumerate(closing.open_splits(story)):
-        told = [story.memory.conditions.get(split, ""), *(_condition_on(story, way) for way in branches.ways(split))]
-        score = 1.2 * max(_likeness(story, condition, other) for other in told) - 0.3 * depth
-        inside = [step for way in branches.ways(split) for step in branches.steps_in(way)]
-        is_fresh = bool(set(inside) & set(story.sentence_steps))
-        if closing.free_way(story, split) or (closing.is_handled(story, split) and split == story.memory.last_choice):
-            score += 1
-        elif closing.is_handled(story, split):
-            score -= 1
-        else:
-            way = next((way for way in branches.around(story.memory.tip) if way.split == split), None)
-            score += 0.9 * (is_fresh and depth == 0) - (
-                bool(way) and len(branches.steps_in(way)) > _FAR_BEHIND if way else 0
-            )
-            score -= 0.5 * (not condition)
-        score -= (
-            1.4 * (clause.closing_odds if clause.odds else min(clause.closes, 1)) * (depth == 0)
-            if len(closing.open_splits(story)) > 1
-            else 0
-        )
-        if score > best_score:
-            best, best_score = split, score
-    return best
-
-
-def _likeness(story: Story, one: str, other: str) -> float:
-    ours, theirs = key_words(one, story.language), key_words(other, story.language)
-    return max(overlap(ours, theirs), overlap(theirs, ours))
-
-
-def _condition_on(story: Story, way: Way) -> str:
-    """As it was told, where the branch's label is only "No"."""
-    return story.memory.conditions.get(way.id) or _label_on(story, way)
-
-
-def _label_on(story: Story, way: Way) -> str:
-    edge = story.branches.flow.edges.get(way.id)
-    return (edge.condition or "") if edge else ""
-
-
-def _enter_way(story: Story, split: str, condition: str, is_empty: bool) -> None:
-    memory, branches = story.memory, story.branches
-    ways = branches.ways(split)
-    memory.last_choice = split
-    if closing.is_handled(story, split):
-        is_race = isinstance(story.node(split), EventBasedGatewayNode)
-        memory.tip = branches.flow.outs[split][0].target_id if is_race else split
-        memory.last_choice = None
-        return
-    if told := _way_told_as(story, split, condition):
-        memory.tip = branches.tail(told.id)
-        return
-    things.forget_those_of(story, ways)
-    first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
-    story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
-    free = closing.free_way(story, split)
-    label, renames = _labels(story, split, condition, free, is_empty)
-    if free:
-        memory.conditions[free.id] = condition
-        story.apply(*renames, Rename(target=free.id, label=label))
-        memory.tip, memory.vacant = free.id, None
-        return
-    live = [edge for way in ways if (edge := branches.exit_of(way))]
-    rejoin = live[0].target_id if len(live) == 1 else None
-    new = story.apply(*renames, AddBranch(target=split, condition=label, rejoin=rejoin)) or []
-    memory.tip = next((edge.id for edge in story.branches.flow.outs[split] if edge.id in new), memory.tip)
-
-
-def _way_told_as(story: Story, split: str, condition: str) -> Way | None:
-    """The branch that already has this very condition."""
-
-    def essence(text: str) -> tuple[bool, set[str]]:
-        return is_negated(text), {word for word in words_of(condition_label(text)) if len(word) > 2 or word.isdecimal()}
-
-    ways = story.branches.ways(split)
-    told = [(ways[0], story.memory.conditions.get(split, "")), *((way, _condition_on(story, way)) for way in ways)]
-    same = (way for way, text in told if essence(text) == essence(condition) and story.branches.steps_in(way))
-    return next(same, None) if essence(condition)[1] else None
-
-
-def _labels(story: Story, split: str, condition: str, free: Way | None, is_empty: bool) -> tuple[str, list[Edit]]:
-    """The new way's label. "Yes" and "No" give way to the conditions themselves once those say more."""
-    language, ways = story.language, story.branches.ways(split)
-    first = story.memory.conditions.get(split, "")
-    yes, no = (say(key, language) for key in ("base.yes", "base.no"))
-    told = condition_label(condition)
-    is_yes_or_no = _label_on(story, ways[0]) in (yes, no)
-    if free and (not condition or is_yes_or_no):
-        answer = _label_on(story, free)
-        if not key_words(condition, language):
-            return answer, []
-        if first and not key_words(first, language):
-            # "If there is some...; if there is no stock": the second says what the question is about.
-            return answer, [Rename(target=split, label=decision_for(condition, language).question)]
-        is_plain = is_empty or are_opposites(condition, first, language)
-        return answer if is_plain else f"{answer}: {told[0].lower() + told[1:] if told[1:].islower() else told}", []
-    renames: list[Edit] = []
-    if is_yes_or_no:
-        renames.append(Rename(target=split, label=say("embedded.which", language)))
-        for way in ways:
-            said = first if way is ways[0] else story.memory.conditions.get(way.id)
-            if not first:
-                said = next((story.node(step).label for step in story.branches.steps_in(way)), said)
-            renames.append(Rename(target=way.id, label=condition_label(said or "") or say("embedded.else", language)))
-    return told or say("embedded.else", language), renames
-
-
-def allow_several(story: Story, clause: Clause) -> None:
-    way = closing.closable(story)
-    if way and way.kind == "parallel" and story.sentence_steps and clause.confidence > 0.8:
-        firsts = {other.id: story.branches.steps_in(other)[0] for other in story.branches.ways(way.split)}
-        names = [Rename(target=flow, label=story.node(step).label) for flow, step in firsts.items()]
-        story.apply(Retype(target=way.split, kind="inclusive", with_partner=True), *names)
-        return
-    story.memory.is_inclusive_next = True
-    if clause.one("action") and story.memory.last_choice not in closing.open_splits(story)[:1]:
-        begin(story, clause)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import choices, closing, steps
+from bpmn_studio.analyst.embedded import closing, steps, ways
 from bpmn_studio.analyst.embedded.decisions import decision_for
 from bpmn_studio.analyst.embedded.labels import condition_label, duration, tidy
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
@@ -169,7 +169,7 @@ def handle(story: Story, clause: Clause) -> None:
     story.pending.openings.clear()
     host, rejoin = _host(story, clause)
     if host is None:
-        choices.begin(story, replace(clause, spans=tuple(clause.all("value"))))
+        ways.begin(story, replace(clause, spans=tuple(clause.all("value"))))
         return
     said = clause.words("value")
     handler = OnEvent(
