@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import product
+from itertools import cycle, product
 
 from bpmn_studio.analyst.embedded.analyst import EmbeddedAnalyst
 from bpmn_studio.analyst.embedded.tagger import MODEL_FOLDER
@@ -20,6 +20,7 @@ from bpmn_studio.interview.drafting import Drafter
 from bpmn_studio.process.compiler import build
 from bpmn_studio.process.fragments import Step
 from bpmn_studio.studio import Studio
+from training.markup import CORPUS, parse_file
 
 ROLES = ("clerk", "buyer", "auditor", "supervisor")
 VERBS = ("print", "sign", "scan", "weigh", "stamp", "label", "review", "copy", "seal", "archive")
@@ -28,6 +29,10 @@ THINGS = (
     *("drawing", "receipt", "ticket", "schedule", "budget", "claim", "survey", "letter", "badge", "ledger"),
 )
 STEPS = [(ROLES[index % len(ROLES)], verb, thing) for index, (thing, verb) in enumerate(product(THINGS, VERBS))]
+BRANCHING = (
+    *("Then {}", "Then {}", "If the {thing} is urgent, {}", "Otherwise {}", "In both cases {}"),
+    *("Then {}", "Meanwhile {}", "When both are done, {}", "Then {}", "Then {}"),
+)
 MESSAGES = (
     "Then the courier collects the box and takes it to the depot.",
     "If the address is wrong, the clerk phones the customer; otherwise the driver delivers it.",
@@ -58,18 +63,35 @@ def turns(rounds: int = 8) -> None:
         print(f"turn, {name}: median {cuts[9]:.0f} ms, 95th percentile {cuts[-1]:.0f} ms")
 
 
-def growth(sizes: tuple[int, int] = (15, 150)) -> None:
-    took = []
-    for size in sizes:
-        text = " ".join(
-            f"Then the {role} {verb}s the {thing}.".replace("copys", "copies") for role, verb, thing in STEPS[:size]
+def terse_tenths(links: tuple[str, ...]) -> list[str]:
+    """Twenty steps each, of six or so words."""
+    sentences = [
+        link.format(f"the {role} {verb}s the {thing}.", thing=thing).replace("copys", "copies")
+        for link, (role, verb, thing) in zip(cycle(links), STEPS)
+    ]
+    return [" ".join(sentences[first : first + 20]) for first in range(0, 200, 20)]
+
+
+def prose_tenths() -> list[str]:
+    talks = parse_file(CORPUS / "en-dense-1.txt")[0][:10]
+    return ["\n\n".join(message.text for message in talk.messages) for talk in talks]
+
+
+def drafting_time(text: str) -> float:
+    document = read_source("steps.txt", text.encode(), "en")
+    assert isinstance(document, Document)
+    return min(timed(partial(Drafter(EmbeddedAnalyst(), "en").draft, document, "steps"))[1] for _ in range(3))
+
+
+def growth() -> None:
+    """A document against the mean of its ten parts, each read alone."""
+    texts = {"prose": prose_tenths(), "terse": terse_tenths(("Then {}",)), "terse, branching": terse_tenths(BRANCHING)}
+    for name, tenths in texts.items():
+        whole = "\n\n".join(tenths)
+        short, long = statistics.mean(map(drafting_time, tenths)), drafting_time(whole)
+        print(
+            f"{name}, {len(whole.split())} words: {long:.0f} ms of CPU; a tenth: {short:.0f}; ratio {long / short:.1f}"
         )
-        document = read_source("steps.txt", text.encode(), "en")
-        assert isinstance(document, Document)
-        took.append(min(timed(partial(Drafter(EmbeddedAnalyst(), "en").draft, document, "steps"))[1] for _ in range(3)))
-    print(
-        f"{sizes[0]} steps: {took[0]:.0f} ms of CPU; {sizes[1]} steps: {took[1]:.0f} ms; ratio {took[1] / took[0]:.1f}"
-    )
 
 
 def main() -> None:

@@ -76,7 +76,7 @@ def apply_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit], source: Sour
 
 def sketch_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit]) -> ProcessArtifact:
     """The flow, the ids and the refusals of `apply_edits`, sooner. Lanes and the log may lag behind."""
-    if not all(_only_adds(edit) or isinstance(edit, e.AttachNote | e.Confirm) for edit in edits):
+    if not all(_only_adds(edit) or isinstance(edit, e.AttachNote | e.Confirm | e.Rename) for edit in edits):
         return apply_edits(artifact, edits).artifact
     draft = Draft(artifact, Source())
     for edit in edits:

@@ -128,7 +128,7 @@ class Flow:
     def _telling_order(self, node_id: str, open_nodes: set[str]) -> list[str]:
         """Exceptions, then a loop's rework, then short branches that end on their own, then the ways on."""
         targets = [edge.target_id for edge in self.outs[node_id]]
-        if len(targets) > 1:
+        if len(targets) > 1 and not self.plain_block(node_id):
             targets.sort(key=lambda target: self._aside_rank(node_id, target, open_nodes))
         return [*self.boundaries[node_id], *targets]
 
@@ -142,6 +142,18 @@ class Flow:
         if todo or any(set(self.predecessors(key)) - branch - {split_id} for key in branch):
             return 2, 0
         return any(not self.outs[key] for key in branch), len(branch)
+
+    def plain_block(self, split_id: str) -> set[str]:
+        """A split and its branches, if all of them meet again with no loop, end or other way in. Else empty."""
+        inside, arrived = {split_id}, [edge.target_id for edge in self.outs[split_id]]
+        while len(set(arrived)) > 1 and len(inside) <= _LONGEST_ASIDE:
+            ready = next((key for key in arrived if arrived.count(key) == len(self.ins[key])), None)
+            if ready is None or ready in inside or not self.outs[ready] or self.boundaries[ready]:
+                return set()
+            inside.add(ready)
+            arrived = [key for key in arrived if key != ready] + [edge.target_id for edge in self.outs[ready]]
+        is_closed = len(set(arrived)) == 1 and arrived[0] in self.nodes and len(arrived) == len(self.ins[arrived[0]])
+        return inside if is_closed else set()
 
     def join_of(self, split_id: str) -> str | None:
         """The first node after a split, loops aside, at which all the branches that go on have met."""

@@ -11,7 +11,7 @@ from bpmn_studio.locales.catalogue import explain
 from bpmn_studio.process import edits as e
 from bpmn_studio.process import fragments as f
 from bpmn_studio.process.artifact import ProcessArtifact
-from bpmn_studio.process.compiler import apply_edits, build
+from bpmn_studio.process.compiler import apply_edits, build, sketch_edits
 from bpmn_studio.process.diff import diff
 from bpmn_studio.process.flow import Flow
 from bpmn_studio.process.nodes import FLOW_NODES, ActivityNode, EndEventNode, StartEventNode
@@ -116,3 +116,25 @@ def test_an_edit_leaves_a_closed_process_and_changes_only_what_it_names(artifact
             assert now[node.id].model_dump(exclude=free) == node.model_dump(exclude=free)
         if isinstance(node, ActivityNode) and edit.op != "remove":
             assert node.id in now
+
+
+@settings(max_examples=EXAMPLES)
+@given(processes(), st.integers(0, 2**32))
+def test_a_sketch_has_the_flow_and_the_refusals_of_the_real_edit(artifact, seed):
+    def outcome(apply):
+        try:
+            flow = Flow(apply(artifact, [random_edit(Random(seed), artifact)]))
+        except StudioError as error:
+            return error.sentence
+        return {key: node.label for key, node in flow.nodes.items() if isinstance(node, FLOW_NODES)}, flow.edges
+
+    assert outcome(sketch_edits) == outcome(lambda *arguments: apply_edits(*arguments).artifact)
+
+
+@settings(max_examples=EXAMPLES)
+@given(processes())
+def test_a_plain_block_is_all_that_lies_between_a_split_and_its_join(artifact):
+    flow = Flow(artifact)
+    for split in filter(flow.is_split, flow.nodes):
+        if block := flow.plain_block(split):
+            assert block == flow.reach([split], avoiding=[flow.join_of(split)])

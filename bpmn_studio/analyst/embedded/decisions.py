@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.verbs import infinitive, is_english_verb
-from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_negated, key_words, word_set, words_of
+from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, DETERMINERS, is_negated, key_words, word_set, words_of
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import one_line
 from bpmn_studio.locales.catalogue import say
@@ -21,13 +21,14 @@ _UNLESS = re.compile(r"\b(?:unless|except|a menos que|a no ser que|salvo|excepto
 _CONTRACTIONS = (
     (r"\b(it|that|there|he|she|everything|something|nothing|anything)['’]s\b", r"\1 is"),
     (r"['’]re\b", " are"),
+    (r"\bI['’]?m\b", "I am"),
     (r"['’]ve\b", " have"),
     (r"\bcan['’]?t\b|\bcannot\b", "can not"),
     (r"\bwon['’]t\b", "will not"),
     (r"\b(is|are|was|were|do|does|did|has|have)n['’]?t\b", r"\1 not"),
 )
 _WITH_AUXILIARY = re.compile(
-    r"(?P<subject>(?:\S+ ){0,4}?\S+) (?P<verb>is|are|was|were|can|will|(?:do|does|did)(?= not )|"
+    r"(?P<subject>(?:\S+ ){0,4}?\S+) (?P<verb>am|is|are|was|were|can|will|(?:do|does|did)(?= not )|"
     r"(?:has|have)(?= not | been | \w+ed\b))(?P<not> not\b| no\b)?(?P<rest>(?: .+)?)"
 )
 _WITH_PLAIN_VERB = re.compile(r"(?P<subject>it|he|she|(?:the|an?) (?:\w+ )??\w+) (?P<verb>\w+s)(?P<rest>(?: .+)?)")
@@ -85,6 +86,8 @@ def are_opposites(one: str, other: str, language: Language) -> bool:
 
 
 def _in_spanish(condition: str) -> tuple[str, bool]:
+    if CONJUNCTIONS.intersection(words_of(condition)):
+        return condition, False
     affirmed = re.sub(r"\bno +(?=\w)", "", condition, count=1, flags=re.IGNORECASE)
     affirmed = re.sub(r"^sin +", "con ", affirmed, flags=re.IGNORECASE)
     return (affirmed, True) if affirmed != condition and not is_negated(affirmed) else (condition, False)
@@ -97,6 +100,8 @@ def _in_english(condition: str) -> tuple[str, bool]:
     if not condition[1:2].isupper() and not condition.startswith("I "):
         condition = condition[0].lower() + condition[1:]
     if (found := _WITH_AUXILIARY.fullmatch(condition)) and not is_negated(found["subject"] + found["rest"]):
+        if found["not"] and CONJUNCTIONS.intersection(words_of(condition)):
+            return condition, False
         some = " any" if found["not"] == " no" else ""
         return f"{found['verb']} {found['subject']}{some}{found['rest']}", bool(found["not"])
     if (found := _WITH_PLAIN_VERB.fullmatch(condition)) and not is_negated(condition):

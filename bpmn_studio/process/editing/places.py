@@ -173,6 +173,7 @@ def strands_at(draft: Draft, edge: BPMNEdge) -> frozenset[str]:
         if is_side_path and edge.source_id in {key, *only_through(draft, draft.outs[key][0])}:
             found.add(key)
     splits = [key for key in earlier if len(draft.outs[key]) > 1 and draft.is_kind(key, "Parallel", "Inclusive")]
+    splits = [key for key in splits if not (block := draft.plain_block(key)) or edge.source_id in block]
     for key, join in draft.joins_of(splits).items():
         for branch in draft.outs[key] if join else ():
             if edge.id == branch.id or edge.source_id in draft.reach([branch.target_id], avoiding=[str(join), key]):

@@ -4,7 +4,11 @@ from random import Random
 
 import pytest
 
+from bpmn_studio.analyst.embedded.branches import Branches
 from bpmn_studio.analyst.embedded.tags import CODES, TELLING_CODES
+from bpmn_studio.process.compiler import sketch_edits
+from bpmn_studio.process.edits import Insert
+from bpmn_studio.process.fragments import Step
 from tests.analyst.embedded.chats import marked
 from training.markup import MarkupError, parse_message
 
@@ -36,3 +40,16 @@ def random_message(random):
 def test_random_tags(seed):
     random = Random(seed)
     assert marked("| [Ann] *opens* <the card>.", *(random_message(random) for _ in range(5))).artifact.is_valid
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_branches_carried_over_an_insertion_are_those_read_afresh(seed):
+    random = Random(seed)
+    artifact = marked("| [Ann] *opens* <the card>.", *(random_message(random) for _ in range(4))).artifact
+    earlier = Branches(artifact)
+    for step in earlier.steps:
+        longer = sketch_edits(artifact, [Insert(blocks=[Step(label="New")], after=step)])
+        carried, afresh = Branches(longer, earlier), Branches(longer)
+        places = [*afresh.rank, *afresh.flow.edges]
+        assert list(map(carried.around, places)) == list(map(afresh.around, places))
+        assert sorted(carried.steps) == sorted(afresh.steps)

@@ -151,6 +151,49 @@ FLOWS = {
         "fold, cut, post",
     ),
     "swap": (["| *Cut*, | *fold* | and *post*.", "|swap Swap *cutting* |swap and *posting*."], "post, fold, cut"),
+    "loop back into parallel work": (
+        [
+            START + " |fork At once, [Bob] *draws* |par and [Cy] *writes*. |+ [Ann] *proofs* <it>.",
+            "|if If {it is wrong}, |goto [Cy] *writes* again. |or If not, [Ann] *prints* <it>.",
+        ],
+        "open, (draw & write), proof, ((draw & write), proof)*, print",
+    ),
+    "but first": (["| [Ann] *posts* <the card>, |before but first *stamps* <it>."], "stamp, post"),
+    "two conditions in a row": (
+        [START + " |if If {it is dry} |if and {there is room}, *store* <it>; |or otherwise *burn* <it>. |+ *Rest*."],
+        "open, (store | burn), rest",
+    ),
+    "known step made optional": (
+        ["| *Cut*, | *polish* | and *post*.", "|if The *polishing* is only for {brass}.", "| *Rest*."],
+        "cut, polish?, post, rest",
+    ),
+    "removal said twice": (
+        [
+            "| *Cut* <the card>, | *fold* <the card> | and *post* <the card>.",
+            "|del Drop *folding* <the card>. |del We never *fold* <the card> now.",
+        ],
+        "cut, post",
+    ),
+    "removal and what follows from it": (
+        ["| *Cut*, | *fold* | and *post*.", "|del No *folding*. |goto It goes straight to *posting*."],
+        "cut, post",
+    ),
+    "doer taken back": (
+        [START + " | [Bob] *seals* <the box>, |x no, he never does. | [Cy] *seals* <the box>."],
+        "open, seal",
+    ),
+    "list in any order": (
+        [START + " | [Bob] *cuts*, | *folds* | and *glues*, |together in any order. | Then [Ann] *posts* <it>."],
+        "open, (cut & fold & glue), post",
+    ),
+    "failure told in two sentences": (
+        [
+            "| *Load* <the film>, | *decrypt* <it> | and *show* <it>.",
+            "|fail *Decrypting* can crash. |fail It then aborts, | [Bob] *phones* |end and that is all.",
+        ],
+        "load, decrypt, (show | phone)",
+    ),
+    "arrival is no task": ([START, "|after On *arrival* <of the van>, | [Bob] *unloads* <it>."], "open, unload"),
     "make parallel": (
         ["| *Cut*, | *fold* | and *post*.", "|together *Cutting* |together and *folding* go at once.", "| *Rest*."],
         "(cut & fold), post, rest",

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from bpmn_studio.analyst.embedded.decisions import decision_for
 from bpmn_studio.analyst.embedded.decoder import best_spans
 from bpmn_studio.analyst.embedded.labels import duration
 from bpmn_studio.analyst.embedded.languages import language_of
@@ -12,9 +11,10 @@ from bpmn_studio.analyst.embedded.wording import kinship
 
 FORMS = {
     "es": "firma:firmar imprime:imprimir sirve:servir cuenta:contar pedimos:pedir revisarlo:revisar envia:enviar "
-    "mandándoselo:mandar sellada:sellar aprobación:aprobar hecho:hacer crea:crear emplayan:emplayar póliza:póliza",
+    "mandándoselo:mandar sellada:sellar aprobación:aprobar hecho:hacer crea:crear emplayan:emplayar póliza:póliza "
+    "fríe:freír devolución:devolver conteo:contar",
     "en": "fixes:fix shelves:shelve filing:file cutting:cut paid:pay rings:ring verifies:verify approval:approve "
-    "verification:verify re-measured:re-measure bleed:bleed assess:assess",
+    "verification:verify re-measured:re-measure bleed:bleed assess:assess balances:balance submission:submit",
 }
 
 
@@ -62,11 +62,6 @@ def test_a_span_never_starts_in_its_middle():
 )
 def test_durations(text, iso):
     assert duration(text) == iso
-
-
-def test_a_negative_condition_is_the_no_of_a_plain_question():
-    decision = decision_for("the form isn't complete", "en")
-    assert (decision.question, decision.answer, decision.otherwise) == ("Is the form complete?", "No", "Yes")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,105 @@
+"""What steps, gateways and branches are called."""
+
+import pytest
+
+from bpmn_studio.analyst.embedded.decisions import decision_for
+from bpmn_studio.process.nodes import GatewayNode
+from tests.analyst.embedded.chats import marked, roles, steps
+
+START = "| [Ann] *opens* <the file>. "
+
+
+def decision(chat):
+    (gateway,) = (node for node in chat.artifact.nodes if isinstance(node, GatewayNode) and node.label)
+    labels = {node.id: node.label for node in chat.artifact.nodes}
+    ways = (edge for edge in chat.artifact.edges if edge.source_id == gateway.id)
+    return gateway.label, {edge.condition: labels[edge.target_id].partition(" ")[0] for edge in ways}
+
+
+@pytest.mark.parametrize(
+    ("condition", "question", "answer"),
+    [
+        ("the form isn't complete", "Is the form complete?", "No"),
+        ("the amount is over 5,000 euros", "Is the amount over 5,000 euros?", "Yes"),
+        ("there's damage", "Is there damage?", "Yes"),
+        ("there is no stock", "Is there any stock?", "No"),
+        ("it fails", "Does it fail?", "Yes"),
+        ("the customer accepts the offer", "Does the customer accept the offer?", "Yes"),
+        ("we don't recognise them", "Do we recognise them?", "No"),
+        ("I'm not happy", "Am I happy?", "No"),
+        ("the test results differ", "The test results differ?", "Yes"),
+        ("no receipt", "Receipt?", "No"),
+    ],
+)
+def test_english_questions(condition, question, answer):
+    found = decision_for(condition, "en")
+    assert (found.question, found.answer) == (question, answer)
+
+
+@pytest.mark.parametrize(
+    ("condition", "question", "answer"),
+    [
+        ("el importe supera 5.000 euros", "¿El importe supera 5.000 euros?", "Sí"),
+        ("no hay plaza", "¿Hay plaza?", "No"),
+        ("sin recibo", "¿Con recibo?", "No"),
+        ("es caro y no lo acepta", "¿Es caro y no lo acepta?", "Sí"),
+    ],
+)
+def test_spanish_questions(condition, question, answer):
+    found = decision_for(condition, "es")
+    assert (found.question, found.answer) == (question, answer)
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "ways"),
+    [
+        ("|if If {it is torn}, *glue*; |or if {it is fine}, *post*.", "Is it torn?", {"Yes": "Glue", "No": "Post"}),
+        ("|if If {it is over 50}, *ask*; |or for {50 or less}, *pay*.", "Is it over 50?", {"Yes": "Ask", "No": "Pay"}),
+        ("|if If {it is red}, *sell*; |or if {it is blue}, *dye*.", "Is it red?", {"Yes": "Sell", "No: blue": "Dye"}),
+        ("|if Unless {it is wet}, *post*. |or When {it is wet}, *dry*.", "Is it wet?", {"No": "Post", "Yes": "Dry"}),
+        ("|if Without {a stamp}, *return*; |or otherwise *post*.", "With a stamp?", {"No": "Return", "Yes": "Post"}),
+        ("|if Sometimes [Bob] *calls* <the owner>.", "Call owner?", {"Yes": "Call", "No": ""}),
+        (
+            "|if If {it is red}, *sell*; |or if {it is blue}, *dye*; |or if {it is torn}, *glue*.",
+            "Which case?",
+            {"Red": "Sell", "Blue": "Dye", "Torn": "Glue"},
+        ),
+    ],
+)
+def test_branches_answer_their_gateway(told, question, ways):
+    assert decision(marked(START + told)) == (question, ways)
+
+
+def test_it_is_not_what_only_one_branch_handled():
+    chat = marked(
+        "| [Ann] *checks* <the van>. |fork At once, [Bob] *washes* <it> |par and [Cy] *plans* <the route>."
+        " |+ Then [Cy] *loads* <it>."
+    )
+    assert "Load van" in steps(chat)
+
+
+def test_a_passive_with_no_subject_keeps_the_last_thing():
+    chat = marked("| [The clerk] *prints* <a ticket>, | which is *sent* _to the customer_.")
+    assert list(steps(chat)) == ["Print ticket", "Send ticket to customer"]
+
+
+def test_a_long_object_is_cut_where_its_detail_begins():
+    chat = marked("| [Compras] *avisa* <al encargado de que ya ha llegado lo suyo>.", language="es")
+    assert list(steps(chat)) == ["Avisar al encargado"]
+
+
+def test_a_verb_that_ends_like_a_noun_stays_a_verb():
+    chat = marked("| [They] *question* <the witness> | and [Ann] *balances* <the books>.")
+    assert list(steps(chat)) == ["Question witness", "Balance books"]
+
+
+def test_a_clipped_name_finds_its_lane():
+    chat = marked("| [The laboratory] *tests*. | [The receptionist] *calls*. | [Lab] *files*. | [Reception] *bills*.")
+    assert list(roles(chat).values()) == ["Laboratory", "Receptionist"] * 2
+
+
+def test_an_untensed_anchor_shares_the_doer_of_its_sentence():
+    assert roles(marked("|after After *paying* <the fee>, | [the student] *enrols*.")) == {
+        "Pay fee": "Student",
+        "Enrol": "Student",
+    }
