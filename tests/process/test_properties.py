@@ -137,4 +137,6 @@ def test_a_plain_block_is_all_that_lies_between_a_split_and_its_join(artifact):
     flow = Flow(artifact)
     for split in filter(flow.is_split, flow.nodes):
         if block := flow.plain_block(split):
-            assert block == flow.reach([split], avoiding=[flow.join_of(split)])
+            (join,) = {following for key in block for following in flow.successors(key)} - block
+            assert block == flow.reach([split], avoiding=[join])
+            assert block - {split} == flow.reach([join], backwards=True, avoiding=[split]) - {join}
