@@ -7,6 +7,7 @@ from bpmn_studio.analyst.embedded import (
     casting,
     closing,
     corrections,
+    cues,
     doubts,
     joins,
     loops,
@@ -21,27 +22,33 @@ from bpmn_studio.analyst.embedded.anchors import anchors_first
 from bpmn_studio.analyst.embedded.doubts import LEAST_OFFERED
 from bpmn_studio.analyst.embedded.labels import duration, tidy
 from bpmn_studio.analyst.embedded.mentions import LIKELY, SURE
+from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, TELLING_CODES, Clause, Sentence
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, word_set, words_of
+from bpmn_studio.base.text import fold
 from bpmn_studio.process.edits import Describe
 
 _NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
 _SEQUENCE_WORDS = word_set("and then next after that is are by the y e luego despues entonces se le a de el la")
 _DRAWN_ALIKE = ("step", "to", "start", "first", "last", "fork")
 _DOUBTFUL_STEP = 0.6
+_SENTENCES_IN_SIGHT = 4
 
 
 def assemble(story: Story, sentences: Sequence[Sentence]) -> None:
     story.message = [clause for sentence in sentences for clause in sentence.clauses if clause.code not in ("x", "hi")]
     story.opens_with_aside = any(clause.code == "x" for sentence in sentences[:1] for clause in sentence.clauses[:1])
-    for sentence in sentences:
+    for index, sentence in enumerate(sentences):
         story.quote = sentence.text
+        story.further = [
+            clause for other in sentences[index + 1 : index + 1 + _SENTENCES_IN_SIGHT] for clause in other.clauses
+        ]
         story.ahead, story.behind, story.sentence_steps = anchors_first(sentence.clauses), [], []
         story.is_anchored = story.has_closed = False
         while story.ahead:
             clause = story.ahead.pop(0)
-            clause = story.with_missed_action(clause) if clause.code in _NAMING else clause
+            clause = story.with_missed_action(clause) if clause.code in _NAMING else parallel.as_strand(story, clause)
             is_alone = clause.code == "step" and not story.pending.openings
             story.quote = clause.text.strip(" ,;:") if is_alone and clause.one("doer") else sentence.text
             if not _only_explains_a_correction(story, clause):
@@ -109,6 +116,15 @@ def _end_sentence(story: Story) -> None:
     order.tell_held(story)
     loops.settle_rework(story)
     closing.settle_inclusive(story)
+    following = next((clause.code for clause in story.further if clause.code in TELLING_CODES), "")
+    if (
+        story.is_way_over
+        and following not in ("or", "both")
+        and (way := closing.closable(story)) is not None
+        and way.split == story.memory.last_choice
+    ):
+        story.memory.is_past_a_join = True
+    story.is_way_over = False
     if pending.is_parallel and story.behind and story.behind[-1].code == "par" and len(story.sentence_steps) > 1:
         pending.is_parallel = False
         if (way := closing.closable(story)) is None or way.kind != "parallel":
@@ -127,6 +143,7 @@ def _end_message(story: Story) -> None:
     story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
     story.memory.is_inclusive_next &= not story.new_steps
     story.resume()
+    closing.settle_ending(story)
     for edit in story.last_edits:
         story.apply(edit)
     guessed = [step for step in story.guessed_doers if story.branches.has(step)]
@@ -146,6 +163,9 @@ def _step(story: Story, clause: Clause) -> None:
         and closing.awaits_other_way(story)
     ):
         ways.add_way(story, clause)
+        return
+    if clause.odds.get("del", 0) > 0.1 and not clause.one("doer") and cues.REMOVAL.match(fold(clause.words("action"))):
+        corrections.remove(story, replace(clause, code="del", spans=tuple(clause.all("object"))))
         return
     first = story.memory.fork_start
     if (
@@ -197,6 +217,18 @@ def _takes_back_the_doer(story: Story, clause: Clause, known: str) -> bool:
 
 def _mention(story: Story, clause: Clause) -> None:
     best = next(iter(story.matches(clause)), None)
+    known = steps.same_step(story, clause) if clause.one("action") else None
+    is_corrected = story.is_interrupted or story.has_named or clause.odds.get("who", 0) > 0.1
+    if (
+        known
+        and is_corrected
+        and not story.pending.has_looped
+        and clause.one("doer")
+        and not is_pronoun_doer(clause.words("doer"))
+    ):
+        if story.doer_of(clause) != story.role_of(known):
+            corrections.reassign(story, replace(clause, code="who", odds={}))
+            return
     is_unknown = clause.one("action") and (best is None or best.score < 0.4)
     if is_unknown and not story.pending.has_looped and clause.odds.get("step", 0) > LEAST_OFFERED:
         steps.tell(story, clause)
@@ -258,6 +290,8 @@ def _topic(story: Story, clause: Clause) -> None:
 
 def _aside(story: Story, clause: Clause) -> None:
     """A clause that may have been a step is shown, never dropped silently."""
+    if clause.odds.get("same", 0) > LEAST_OFFERED and len(story.cast.named_in(clause.text, story.lanes)) == 2:
+        casting.same_role(story, replace(clause, spans=()))
     if story.sentence_steps and duration(clause.text):
         notes.keep_note(story, replace(clause, code="fact"))
     if clause.one("action") and clause.odds.get("step", 0) >= LEAST_OFFERED and not steps.same_step(story, clause):

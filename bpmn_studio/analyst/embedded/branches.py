@@ -125,6 +125,12 @@ class Branches:
             node_id = max(earlier, key=self.rank.__getitem__, default=None)
         return node_id
 
+    def steps_next(self, step: str) -> set[str]:
+        """The steps that may come straight after one."""
+        others = set(self.steps) - {step}
+        passed = self.flow.reach([step], avoiding=others)
+        return {following for key in passed for following in self.flow.successors(key)} & others
+
     def exit_of(self, way: Way, *, even_if_ended: bool = False) -> BPMNEdge | None:
         """The flow by which a branch joins the others or reaches an end that nobody stated."""
         exits = []

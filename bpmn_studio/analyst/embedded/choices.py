@@ -39,8 +39,10 @@ def condition_of(story: Story, clause: Clause) -> str:
 def narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool:
     """Two conditions with no step between them are one: "if it is dry, and if there is room"."""
     openings = story.pending.openings
-    if not openings or len(openings[-1].branches) > 1 or not condition:
+    if not openings or len(openings[-1].branches) > 1 or (not condition and clause.one("action")):
         return False
+    if not condition:
+        return True
     first = openings.pop().condition
     link = words_of(clause.text)[0]
     is_joined = first and story.behind and link in CONJUNCTIONS

@@ -1,6 +1,8 @@
 """Which branches are still open, and how they close: by joining, by ending, or by going back."""
 
-from bpmn_studio.analyst.embedded import parallel, steps, things
+from dataclasses import replace
+
+from bpmn_studio.analyst.embedded import cues, parallel, steps, things
 from bpmn_studio.analyst.embedded.branches import Way
 from bpmn_studio.analyst.embedded.labels import condition_label, tidy
 from bpmn_studio.analyst.embedded.story import Story
@@ -9,6 +11,8 @@ from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import Redirect, Rename, Retype
 from bpmn_studio.process.fragments import End
 from bpmn_studio.process.nodes import ActivityNode, EventBasedGatewayNode, GatewayNode
+
+_LONGEST_WAY = 5
 
 
 def open_splits(story: Story) -> list[str]:
@@ -98,7 +102,14 @@ def _opened_in_each(story: Story, way: Way) -> bool:
 def end(story: Story, clause: Clause) -> None:
     if clause.one("action"):
         steps.tell(story, clause)
-    label = tidy(condition_label(clause.words("value")), 7)
+    if ending := next((other for other in story.ahead[:2] if other.code == "end" and other.one("action")), None):
+        story.ahead[story.ahead.index(ending)] = replace(ending, spans=(*ending.spans, *clause.all("value")))
+        return
+    if story.behind and story.behind[-1].code == "end" and not clause.one("action"):
+        return
+    if _may_rejoin(story, clause):
+        return
+    label = tidy(condition_label(clause.words("value")), 7) if not clause.one("action") else ""
     if story.pending.openings or story.is_answering:
         is_done = story.put(End(label=label, quote=story.quote)) is not None
         ways = (
@@ -115,6 +126,41 @@ def end(story: Story, clause: Clause) -> None:
     tip, around = story.memory.tip, story.branches.around(story.memory.tip)
     if tip and story.apply(Redirect(target=tip, end_label=label, assumed=story.pending.is_doubted)) is not None:
         story.has_ended = not around or not go_on_elsewhere(story, around)
+
+
+def _may_rejoin(story: Story, clause: Clause) -> bool:
+    """ "And that's all" may end the process, or only the telling of a short branch. What comes next will show."""
+    memory, way = story.memory, closable(story)
+    is_vague = bool(clause.odds) and not clause.spans and not cues.says(cues.FINISH, clause)
+    if (
+        not is_vague
+        or way is None
+        or way.kind != "choice"
+        or memory.tip not in story.sentence_steps
+        or story.pending.resume
+    ):
+        return False
+    settle_ending(story, at_once=True)
+    others = [other for other in story.branches.ways(way.split) if other != way and story.branches.join_after(other)]
+    free = next((other for other in others if story.branches.is_unstated(other)), None)
+    memory.may_rejoin, memory.last_choice = memory.tip, way.split
+    if free:
+        memory.tip = free.id
+    elif len(others) == 1:
+        memory.tip = story.branches.tail(others[0].id)
+    return True
+
+
+def settle_ending(story: Story, *, at_once: bool = False) -> None:
+    """A branch that may have ended has done so, once the story has gone far on without a join."""
+    memory, branches = story.memory, story.branches
+    splits = [way.split for way in branches.around(memory.may_rejoin)[-1:]]
+    way = next((way for way in branches.around(memory.tip) if way.split in splits), None)
+    if way is None:
+        memory.may_rejoin = None
+    elif memory.may_rejoin and (at_once or len(branches.steps_in(way)) > _LONGEST_WAY):
+        story.apply(Redirect(target=memory.may_rejoin))
+        memory.may_rejoin = None
 
 
 def go_on_elsewhere(story: Story, around: tuple[Way, ...]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bpmn_studio.analyst.embedded import doubts, steps
 from bpmn_studio.analyst.embedded.labels import step_label, tidy
 from bpmn_studio.analyst.embedded.memory import remember
-from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, Candidate
+from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, Candidate, Match
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
@@ -16,13 +16,19 @@ from bpmn_studio.process import edits as e
 
 _NOT_THIS_ONE = ("not", "than", "of", "no")
 _CLEAR_LEAD = 0.07
+_LONGEST_BARE_ORDER = 6
+_ONE_RARE_WORD = 0.7
 
 
 def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
     """The steps that a clause may mean, likeliest first, and whether the first is the only likely one."""
+    anywhere = story.named_anywhere(clause) if clause.odds else []
     if not story.names_a_step(clause):
         if (pointed := story.pointed(clause)) is not None:
             return pointed, bool(pointed)
+        is_in_mind = story.has_named or clause.one("pointer") or story.sentence_steps
+        if anywhere and anywhere[0].score >= (_ONE_RARE_WORD if not is_in_mind else 2):
+            return [match.id for match in anywhere], len(anywhere) == 1 or anywhere[0].score > 1.5 * anywhere[1].score
         named = story.memory.named if story.branches.has(story.memory.named) else story.last_step
         fresh = [step for step in story.request.focus if step in story.branches.steps]
         is_ambiguous = len(fresh) > 1 and not story.edits and not story.has_named and clause.code in ("del", "rename")
@@ -30,6 +36,10 @@ def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
     matches = story.matches(clause, by_role=clause.code not in ("who", "auto"))
     if not matches:
         return [], False
+    bonus = {match.id: 0.3 * min(match.score, 1.5) for match in anywhere}
+    if clause.code == "who" and clause.odds:
+        bonus |= {step: bonus.get(step, 0) + 0.1 for step in _of_the_old_doer(story, clause)}
+    matches = sorted((Match(m.id, m.score + bonus.get(m.id, 0)) for m in matches), key=lambda match: -match.score)
     best, *others = matches
     rivals = [match.id for match in others if match.score > best.score - _CLEAR_LEAD]
     if (
@@ -43,6 +53,17 @@ def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
     if not rivals and (best.score >= LIKELY or (best.score >= POSSIBLE and lead > 0.12)):
         return [best.id], True
     return [match.id for match in matches if match.score > best.score - 0.25], False
+
+
+def _of_the_old_doer(story: Story, clause: Clause) -> list[str]:
+    old = set(story.cast.named_in(clause.text, story.lanes)) - {_new_doer(story, clause)}
+    return [step for step in story.branches.steps if story.role_of(step) in old]
+
+
+def _new_doer(story: Story, clause: Clause) -> str | None:
+    named = [span for span in clause.all("doer") if not is_pronoun_doer(span.text)] or clause.all("doer")
+    named = [span for span in named if steps.word_before(clause, span) not in _NOT_THIS_ONE] or named
+    return story.cast.role(named[-1].text, story.lanes) if named else None
 
 
 def change(story: Story, clause: Clause, edits_for: Callable[[str], list[e.Edit]]) -> None:
@@ -72,6 +93,9 @@ def remove(story: Story, clause: Clause) -> None:
         note_mention(story, clause)
         return
     found, is_sure = candidates(story, clause)
+    is_named = clause.one("pointer") or story.has_named or story.names_a_step(clause) or story.named_anywhere(clause)
+    if clause.odds and not is_named and (len(clause.text.split()) > _LONGEST_BARE_ORDER or clause.confidence < 0.7):
+        return
     story.removed += [Candidate(step, story.node(step).label, "") for step in found[: None if is_sure else 1]]
     change(story, clause, lambda step: [e.Remove(target=step)])
 

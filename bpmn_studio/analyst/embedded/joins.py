@@ -6,10 +6,12 @@ from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause
 
 _CLOSING_ODDS = {"choice": 0.4, "handler": 0.4, "normal": 0.4, "parallel": 0.3}
+_EXPLICIT = 0.8
 
 
 def levels_closed(story: Story, clause: Clause) -> int:
     """How many branchings to leave. The tagger sees only nearby words, so the state of the story has a say."""
+    story.memory.is_past_a_join &= clause.code not in ("or", "par", "goto", "until")
     if clause.code in ("or", "par", "both", "goto", "until", "ref") or (story.pending.openings and not clause.closes):
         return 0
     if story.has_closed and not story.sentence_steps:
@@ -18,6 +20,12 @@ def levels_closed(story: Story, clause: Clause) -> int:
     if is_rework and clause.code == "step" and clause.odds:
         return 0
     way = closing.closable(story)
+    if clause.code in TELLING_CODES and story.memory.is_past_a_join:
+        story.memory.is_past_a_join = False
+        return max(1, clause.closes)
+    if way and story.memory.may_rejoin and clause.odds and clause.closing_odds < _EXPLICIT:
+        if any(other.split == way.split for other in story.branches.around(story.memory.may_rejoin)):
+            return 0
     if levels := _levels_of_finished_parallel(story, clause):
         return levels
     if clause.closes or clause.code not in TELLING_CODES:
@@ -47,5 +55,5 @@ def _levels_of_finished_parallel(story: Story, clause: Clause) -> int:
     if depth is None or story.behind or clause.code not in ("step", "end") or not clause.odds:
         return 0
     is_someone_else = story.doer_of(clause) not in map(story.role_of, story.branches.steps_in(ways[-1 - depth]))
-    is_likely = story.request.is_document or (depth == 0 and clause.closing_odds > LEAST_OFFERED)
+    is_likely = story.request.is_document or (depth == 0 and (clause.closing_odds > LEAST_OFFERED or not story.edits))
     return depth + 1 if is_someone_else and is_likely else 0

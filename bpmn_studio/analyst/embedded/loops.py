@@ -19,8 +19,12 @@ def go_to(story: Story, clause: Clause) -> None:
     if story.pending.has_looped or _only_carries_on(story, clause):
         return
     match = next(iter(story.matches(clause)), None)
-    is_known = match is not None and match.score >= LIKELY
     goes_on = any(other.code == "goto" and other.one("action") for other in story.ahead)
+    is_known = match is not None and match.score >= (SURE if goes_on and clause.odds.get("step", 0) > 0.1 else LIKELY)
+    has_reason = story.pending.openings or story.is_answering or closing.is_in_choice(story) or story.new_steps
+    if not has_reason and not any(other.code in ("if", "until") for other in story.later) and clause.odds:
+        story.leave_unused(clause)
+        return
     is_rework_next = bool(story.ahead) and story.ahead[0].code == "step" and not steps.same_step(story, story.ahead[0])
     if (goes_on or (is_rework_next and not clause.one("action"))) and not is_known:
         steps.tell(story, clause)

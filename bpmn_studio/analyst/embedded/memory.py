@@ -30,6 +30,10 @@ class Memory(BaseModel):
     """The words in which each decision's first branch was told, by gateway, and its second, by flow."""
     vacant: str | None = None
     """The empty branch at which the story stands because the other one ended or went back."""
+    is_past_a_join: bool = False
+    """The last way has been told in full, so that the next step is for all the ways."""
+    may_rejoin: str | None = None
+    """The last step of a branch that was left with "and that's all", which may or may not end the process."""
     depends_on: str = ""
     is_inclusive_next: bool = False
     is_fork_next: bool = False

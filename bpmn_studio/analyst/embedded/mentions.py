@@ -1,7 +1,7 @@
 """Which existing step a clause speaks of."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -24,6 +24,7 @@ Likeness = Callable[[str, str], float]
 SURE = 0.75
 LIKELY = 0.5
 POSSIBLE = 0.28
+_QUOTED = 0.4
 _LIGHT_VERBS = word_set("do make perform carry take give get run go hacer realizar efectuar dar llevar pasar")
 _ORDINALS = {
     name: index
@@ -76,6 +77,23 @@ class Finder:
             Match(step.id, score + (0 if not role or not step.role else 0.08 if role == step.role else -0.12))
             for step, score in zip(steps, scores, strict=True)
         ]
+        return sorted(matches, key=lambda match: match.score)[::-1]
+
+    def by_rare_words(self, text: str, steps: Sequence[Candidate], quotes: Mapping[str, str]) -> list[Match]:
+        """A word that few steps have counts for more, and one in a label for more than one in the step's quote."""
+        language = self._language
+        roles = {word for step in steps for word in key_words(step.role, language)}
+        said = [word for word in dict.fromkeys(key_words(text, language)) if word not in roles and len(word) > 2]
+        labels = [key_words(step.label, language) for step in steps]
+        told = [key_words(quotes.get(step.id, ""), language) for step in steps]
+        scores = [0.0] * len(steps)
+        for word in said:
+            forms = (word, verb_key(word, language))
+            in_labels = [max(overlap((form,), label) for form in forms) for label in labels]
+            in_quotes = [_QUOTED * (word in quote and len(word) > 4) for quote in told]
+            fits = in_labels if any(in_labels) else in_quotes
+            scores = [score + fit / max(1, sum(map(bool, fits))) for score, fit in zip(scores, fits, strict=True)]
+        matches = (Match(step.id, score) for step, score in zip(steps, scores, strict=True) if score)
         return sorted(matches, key=lambda match: match.score)[::-1]
 
     def _by_sense(self, phrase: str, action: str, label: str) -> float:

@@ -32,7 +32,7 @@ def mentioned(story: Story, clause: Clause) -> str | None:
 
 def after(story: Story, clause: Clause) -> None:
     memory, branches = story.memory, story.branches
-    step = mentioned(story, clause)
+    step = _between(story, clause) or mentioned(story, clause)
     things.note_mentioned(story, clause)
     if step is None:
         shares_doer = is_pronoun_doer(clause.words("doer")) or (
@@ -58,6 +58,19 @@ def after(story: Story, clause: Clause) -> None:
     else:
         story.digress(step, for_one_sentence=step in story.new_steps)
         story.is_correction |= step not in story.new_steps
+
+
+def _between(story: Story, clause: Clause) -> str | None:
+    """ "Between X and Y" names neighbours, so that either name helps to find the other step."""
+    following = story.ahead[0] if story.ahead and story.ahead[0].code == "before" else None
+    if following is None or not story.names_a_step(clause) or not story.names_a_step(following):
+        return None
+    later = {match.id: match.score for match in story.matches(following)}
+    scores = {}
+    for match in story.matches(clause):
+        scores[match.id] = match.score + max((later[step] for step in story.branches.steps_next(match.id)), default=0)
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= 2 * POSSIBLE + 0.1 else None
 
 
 def _only_sets_the_scene(story: Story, step: str) -> bool:
@@ -125,6 +138,14 @@ def tell_held(story: Story) -> None:
 
 
 def first(story: Story, clause: Clause) -> None:
+    if (
+        story.ahead
+        and clause.code == "first"
+        and not clause.one("doer")
+        and story.names_a_step(clause)
+        and mentioned(story, clause)
+    ):
+        clause = replace(clause, spans=())
     if story.branches.steps and not story.pending.openings and not story.pending.is_out_of_order:
         story.digress(next(iter(story.branches.rank)), for_one_sentence=True)
         story.is_anchored = story.pending.is_out_of_order = True

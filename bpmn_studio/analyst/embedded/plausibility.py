@@ -1,9 +1,12 @@
 """Weighs the tagger's likeliest codes for a clause against its spans, its neighbours and the process so far."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bpmn_studio.analyst.embedded import cues
 from bpmn_studio.analyst.embedded.labels import duration, is_time
+from bpmn_studio.analyst.embedded.spans import mended
 from bpmn_studio.analyst.embedded.tags import (
     ANSWER_CODES,
     COMMAND_CODES,
@@ -16,7 +19,7 @@ from bpmn_studio.analyst.embedded.tags import (
     Sentence,
     Span,
 )
-from bpmn_studio.analyst.embedded.wording import DETERMINERS, is_pronoun, word_set, words_of
+from bpmn_studio.analyst.embedded.wording import is_pronoun, word_set, words_of
 from bpmn_studio.base.text import fold
 
 ASIDES = (*IDLE_CODES, *NOTE_CODES)
@@ -45,14 +48,9 @@ def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document:
     for sentence in _with_asked_conditions(sentences):
         clauses: list[Clause] = []
         for index, clause in enumerate(sentence.clauses):
-            clause = replace(
-                clause,
-                spans=tuple(
-                    s for s in clause.spans if not DETERMINERS.issuperset(words_of(s.text)) or s.kind != "value"
-                ),
-            )
+            clause = _with_lexical_odds(mended(clause), sentence.clauses[index + 1 :]) if clause.odds else clause
             odds = {
-                code: share * _fit(code, clause, clauses, sentence.clauses[index + 1 :])
+                code: share * cues.fit(code, clause) * _fit(code, clause, clauses, sentence.clauses[index + 1 :])
                 for code, share in ({"x": _LEAST_ASIDE} | clause.odds).items()
                 if (has_steps or code not in _NEED_STEPS) and not (is_document and code in _NOT_IN_DOCUMENTS)
             }
@@ -68,6 +66,24 @@ def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document:
             clauses.append(clause)
         result.append(replace(sentence, clauses=tuple(clauses)))
     return result
+
+
+def _with_lexical_odds(clause: Clause, after: Sequence[Clause]) -> Clause:
+    """Readings that a few words settle, whatever the tagger made of them."""
+    text, value = fold(clause.text), clause.one("value")
+    lead = fold(clause.text[: value.start - clause.start]) if value else ""
+    if clause.code == "if" and re.search(
+        r"\b(?:see|determine|check|verify|ver|saber|comprobar) (?:if|whether|si)\b", lead
+    ):
+        return replace(clause, odds={"x": 1.0}) if not clause.one("action") else replace(clause, odds={"step": 1.0})
+    if clause.code == "after" and re.search(
+        r"(?:only|solo|solamente|unicamente|nada mas) (?:if|when|for|si|cuando|para)$", lead
+    ):
+        return replace(clause, spans=tuple(clause.all("value")), odds={"if": 0.8, "after": 0.2})
+    if clause.code == "step" and (cue := cues.AT_ONCE.search(text)) and clause.one("action"):
+        is_first_of_two = cue.start() > 8 and bool(after) and after[0].code == "step"
+        return replace(clause, odds={"fork" if is_first_of_two else "par": 0.7, "step": 0.3})
+    return clause
 
 
 def _with_asked_conditions(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -23,13 +23,19 @@ def _gather(story: Story, clause: Clause) -> tuple[list[Clause], list[str]]:
         if story.names_a_step(part) or part.one("pointer"):
             likely, is_sure = candidates(story, part)
             found += likely if is_sure else [step for step in likely if step not in found][:1]
+    if len(set(found)) < 2 and clause.odds and not story.new_steps:
+        text = " ".join(part.text for part in clauses)
+        named = [match.id for match in story.named_anywhere(replace(clause, text=text)) if match.score > 0.6]
+        roles = story.cast.named_in(text, story.lanes)
+        theirs = [step for step in story.branches.steps if story.role_of(step) in roles]
+        found = named if len(named) > 1 else theirs if len(theirs) == len(roles) > 1 else found
     story.is_correction = True
     return clauses, list(dict.fromkeys(found))
 
 
 def _says_more(story: Story, clause: Clause) -> bool:
     """ "Those two are the wrong way round" needs no edit of its own if the right order follows."""
-    later = story.message[next((i for i, other in enumerate(story.message) if other is clause), 0) + 1 :]
+    later = story.later
     return any(
         other.code in ("move", "swap", "together", "group", "before", "after") and story.names_a_step(other)
         for other in later
@@ -104,7 +110,8 @@ def swap(story: Story, clause: Clause) -> None:
 def together(story: Story, clause: Clause) -> None:
     story.ahead[:] = [replace(c, code="together") if c.code in ("while", "par") else c for c in story.ahead]
     clauses, found = _gather(story, clause)
-    is_vague = not any(map(story.names_a_step, clauses)) and not number_in(clause.text) and not story.request.selection
+    is_vague = len(found) < 2 or all(part.one("pointer") for part in clauses)
+    is_vague &= not any(map(story.names_a_step, clauses)) and not number_in(clause.text) and not story.request.selection
     if is_vague and (story.new_steps or found):
         found = _listed_last(story) or found
     if not found and ((story.edits and not story.new_steps) or _says_more(story, clauses[-1])):

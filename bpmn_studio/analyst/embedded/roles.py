@@ -25,7 +25,7 @@ _THIRD_PERSON = word_set("he she they it who them him her el ella ellos ellas qu
 _ANYONE = word_set("you someone somebody one uno alguien tu vos usted")
 _MEMBERS_OF = re.compile(
     r"^(?:(?:l[oa]s|el|la|alguien|uno|una|(?:la )?gente|(?:l[oa]s? |el )?chic[oa]s?) del?|"
-    r"(?:someone|somebody|one|the (?:people|guys|folks)) (?:from|in|of|on|at)|by|por|al|a|del?) +",
+    r"(?:someone|somebody|one|the (?:people|guys|folks)) (?:from|in|of|on|at)|by|at|in|en|por|al|a|del?) +",
     re.IGNORECASE,
 )
 _COLLECTIVES = word_set(
@@ -78,6 +78,13 @@ class Cast:
                 return found
         short_for = (role for alias, role in self._memory.aliases.items() if self._is_short_for(name, alias))
         return next(short_for, None)
+
+    def named_in(self, text: str, lanes: list[str]) -> list[str]:
+        """The lanes whose whole names, or other names, are somewhere in a text."""
+        words = set(key_words(text, self._language))
+        names = {**{lane: lane for lane in lanes}, **self._memory.aliases}
+        found = (role for name, role in names.items() if (core := self._core(name)) and words.issuperset(core))
+        return [role for role in dict.fromkeys(found) if role in lanes]
 
     def _core(self, name: str) -> tuple[str, ...]:
         """ "The sales team" and "el equipo de ventas" are Sales."""

@@ -13,6 +13,7 @@ from bpmn_studio.analyst.embedded.tags import IDLE_CODES, NOTE_CODES, Clause, Sp
 from bpmn_studio.analyst.embedded.wording import (
     AUXILIARIES,
     CONJUNCTIONS,
+    is_negated,
     is_pronoun,
     verb_key,
     without_determiners,
@@ -112,6 +113,11 @@ def stated_doer(story: Story, clause: Clause) -> str | None:
     roles = [role for span in named if (role := story.cast.role(span.text, story.lanes))]
     if not roles:
         return None
+    action = clause.one("action")
+    if len(roles) == 1 and roles[0] not in story.lanes and action and named[0].end < action.start:
+        # "The lab, which is part of Quality, tests it."
+        aside = clause.text[named[0].end - clause.start : action.start - clause.start]
+        roles += story.cast.named_in(aside, story.lanes)[:1] if aside.startswith(",") and not is_negated(aside) else []
     role = next((role for role in roles if role in story.lanes), roles[0])
     if not CONJUNCTIONS.intersection(between[-1:]):
         story.memory.aliases |= {fold(other): role for other in roles if other != role and other not in story.lanes}

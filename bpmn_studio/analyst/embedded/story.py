@@ -8,13 +8,14 @@ from bpmn_studio.analyst.embedded.memory import Memory, remember
 from bpmn_studio.analyst.embedded.mentions import Candidate, Finder, Likeness, Match, pointed_at
 from bpmn_studio.analyst.embedded.roles import Cast, is_pronoun_doer, speaker_key
 from bpmn_studio.analyst.embedded.tags import Clause, Span
-from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap, verb_key
+from bpmn_studio.analyst.embedded.wording import is_pronoun, verb_key
 from bpmn_studio.analyst.protocol import Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import fold
 from bpmn_studio.process.compiler import sketch_edits
 from bpmn_studio.process.edits import Edit, Insert
+from bpmn_studio.process.evidence import decisions
 from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.fragments import Block, Branch, Choice
 from bpmn_studio.process.nodes import ActivityNode, AnyGatewayNode, BPMNNode
@@ -81,6 +82,7 @@ class Story:
         self.unused: list[str] = []
         self.quote = ""
         self.ahead: list[Clause] = []
+        self.further: list[Clause] = []
         self.behind: list[Clause] = []
         self.new_steps: list[str] = []
         self.sentence_steps: list[str] = []
@@ -91,6 +93,8 @@ class Story:
         self.opens_with_aside = False
         self.is_anchored = False
         self.is_interrupted = False
+        self.is_way_over = False
+        self.strands_announced = 0
         self.has_closed = False
         self.has_ended = False
         self.has_named = False
@@ -220,6 +224,11 @@ class Story:
             self.memory.things = self.pending.things or self.memory.things
             self.memory.tip = self.branches.tail(place)
 
+    @property
+    def later(self) -> list[Clause]:
+        """The clauses that the message has yet to come to."""
+        return [*self.ahead, *self.further]
+
     def leave_unused(self, clause: Clause) -> None:
         self.unused.append(clause.text.strip(" ,;:"))
 
@@ -244,30 +253,24 @@ class Story:
         steps = [Candidate(step, self.node(step).label, self.role_of(step) or "") for step in ids]
         return self.finder.ranked(clause, self.doer_of(clause) if by_role else None, steps, by_sense=by_sense)
 
+    def named_anywhere(self, clause: Clause) -> list[Match]:
+        """The steps that have words of their own anywhere in a clause, however it is marked. Likeliest first."""
+        steps = [Candidate(step, self.node(step).label, self.role_of(step) or "") for step in self.branches.steps]
+        quotes = {key: entry.quote or "" for entry in reversed(decisions(self.artifact)) for key in entry.elements}
+        return self.finder.by_rare_words(clause.text, steps, quotes)
+
     def with_missed_action(self, clause: Clause) -> Clause:
         """Where the tagger marked no action, a word that is a known step's verb is taken for one."""
         if clause.one("action") or clause.one("pointer"):
             return clause
         verbs = {verb_key(self.node(step).label, self.language) for step in self.branches.steps}
         taken = [span for span in clause.spans if span.kind != "object"]
-        named = None
         for word in reversed(list(re.finditer(r"[^\W\d_]{4,}", clause.text))):
             start, form = clause.start + word.start(), verb_key(word[0], self.language)
             is_free = all(not span.start <= start < span.end for span in taken)
             if is_free and form in verbs and (word.start() > 0 or clause.code in ("late", "fail")):
                 return replace(clause, spans=(*clause.spans, Span("action", start, clause.start + word.end(), word[0])))
-            if (
-                is_free
-                and clause.code in ("del", "who")
-                and not self.names_a_step(clause)
-                and self._names_one_step(word[0])
-            ):
-                named = Span("object", start, clause.start + word.end(), word[0])
-        return replace(clause, spans=(*clause.spans, named)) if named else clause
-
-    def _names_one_step(self, word: str) -> bool:
-        labels = (key_words(self.node(step).label, self.language) for step in self.branches.steps)
-        return sum(overlap(key_words(word, self.language), label) == 1 for label in labels) == 1
+        return clause
 
     def names_a_step(self, clause: Clause) -> bool:
         return any(span.kind in ("action", "object") and not is_pronoun(span.text) for span in clause.spans)

@@ -119,6 +119,8 @@ def _spanish_siblings(word: str) -> Iterator[str]:
     """Forms that only a verb has come first: "firma" is also a noun, and "firman" is not."""
     if re.search(r"[^aeiou]a$|ea$|ua$", word) and not word.endswith(("ada", "ida")):
         yield word[:-1] + "ar"
+    if re.search(r"[rs]ien?$", word):
+        yield word.replace("ie", "íe")
     if re.search(r"..[^aeiou]en?$", word):
         yield from (
             []

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import closing, steps, things
+from bpmn_studio.analyst.embedded import closing, cues, steps, things
 from bpmn_studio.analyst.embedded.branches import Way
 from bpmn_studio.analyst.embedded.choices import (
     condition_of,
@@ -19,8 +19,9 @@ from bpmn_studio.analyst.embedded.decisions import (
 )
 from bpmn_studio.analyst.embedded.labels import condition_label
 from bpmn_studio.analyst.embedded.story import Story
-from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause
+from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause, Span
 from bpmn_studio.analyst.embedded.wording import (
+    ARTICLES,
     is_negated,
     is_pronoun,
     key_words,
@@ -51,10 +52,22 @@ def begin(story: Story, clause: Clause) -> None:
         return
     if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
         add_way(story, clause)
+    elif _opens_nothing(story, clause):
+        steps.tell(story, clause)
     else:
         open_choice(story, clause, condition)
         if not is_part_of_condition(story, clause):
             steps.tell(story, clause)
+
+
+def _opens_nothing(story: Story, clause: Clause) -> bool:
+    """A doubtful condition needs the support of another way, an early end or a loop."""
+    later = [other.code for other in story.later if other.code in ("if", "or", "end", "goto")]
+    ends_here = any(other.code in ("end", "goto") for other in story.ahead) and not story.request.is_document
+    if later[:1] == ["or"] or (ends_here and not any(other.code == "if" for other in story.ahead)):
+        return False
+    has_no_words = bool(clause.odds) and not clause.spans and not cues.says(cues.CONDITION, clause)
+    return cues.may_only_tell_the_time(clause) or (has_no_words and clause.confidence < 0.9)
 
 
 def _is_really_another_way(story: Story, clause: Clause, condition: str) -> bool:
@@ -74,7 +87,8 @@ def _is_really_another_way(story: Story, clause: Clause, condition: str) -> bool
             first = story.memory.conditions.get(split, "")
             is_opposite = _likeness(story, condition, first) >= 0.5 and is_negated(condition) != is_negated(first)
             is_waiting = split == splits[0] and story.memory.vacant == story.memory.tip and not story.has_closed
-            if is_opposite or odds > (0.08 if is_waiting else 0.3):
+            is_told_in_turn = split == splits[0] and not story.has_closed and not cues.says(cues.CONDITION, clause)
+            if is_opposite or odds > (0.08 if is_waiting or is_told_in_turn else 0.3):
                 return True
     return False
 
@@ -112,6 +126,7 @@ def _reopen(story: Story) -> None:
 
 
 def add_way(story: Story, clause: Clause) -> None:
+    clause = _shares_the_verb(story, clause)
     condition = condition_of(story, clause)
     openings = story.pending.openings
     is_continued = bool(story.behind) and story.behind[-1].code == "or" and not story.behind[-1].one("action")
@@ -134,13 +149,41 @@ def add_way(story: Story, clause: Clause) -> None:
     elif split := _split_meant(story, clause, condition):
         is_empty = not clause.one("action") and not any(other.code in TELLING_CODES for other in story.ahead)
         _enter_way(story, split, condition, is_empty)
+        story.is_way_over = (is_empty and _says_it_is_skipped(clause)) or (
+            bool(story.sentence_steps) and not clause.one("value") and not story.memory.conditions.get(split)
+        )
     elif (first := _unmarked_first_way(story, clause, condition)) is not None:
         _make_alternative(story, first, condition or steps.label_of(story, clause))
-    elif condition and (clause.one("action") or story.ahead) and clause.confidence > 0.5 and story.branches.steps:
+    elif (clause.one("action") or story.ahead) and _is_a_first_way(story, clause, condition):
         open_choice(story, clause, condition)
     story.pending.has_looped = False
     if not _only_carries_on(story, clause) and not is_part_of_condition(story, clause):
         steps.tell(story, clause)
+
+
+def _says_it_is_skipped(clause: Clause) -> bool:
+    """ "Small ones do not need that" is all there is to its way. "For small ones:" is only its heading."""
+    rest = clause.text[value.end - clause.start :] if (value := clause.one("value")) else clause.text.partition(" ")[2]
+    return not clause.text.endswith(":") and bool(set(words_of(rest)) - {"no", "not", "then"})
+
+
+def _is_a_first_way(story: Story, clause: Clause, condition: str) -> bool:
+    """Of an "or" that belongs to no choice so far."""
+    later = [other.code for other in story.later if other.code in ("if", "or")]
+    if later[:1] == ["or"]:
+        return bool(story.branches.steps) or bool(condition)
+    is_likely = clause.confidence + clause.odds.get("if", 0) > 0.5 and not _opens_nothing(story, clause)
+    return bool(condition) and is_likely and bool(story.branches.steps)
+
+
+def _shares_the_verb(story: Story, clause: Clause) -> Clause:
+    """ "Picks a basic account or a premium account" has one verb for both ways."""
+    last, words = story.last_told, clause.text.strip(" .,;").split()
+    is_noun_phrase = 2 < len(words) < 7 and words[0].lower() in ("or", "o") and words[1].lower() in ARTICLES
+    if clause.spans or not is_noun_phrase or not story.sentence_steps or not last or not (verb := last.one("action")):
+        return clause
+    thing = Span("object", clause.start, clause.end, " ".join(words[1:]))
+    return replace(clause, spans=(replace(verb, start=clause.start, end=clause.start), thing))
 
 
 def _only_carries_on(story: Story, clause: Clause) -> bool:
@@ -155,7 +198,8 @@ def _unmarked_first_way(story: Story, clause: Clause, condition: str) -> Clause 
     if last is None or story.memory.tip not in story.new_steps or not (condition or clause.one("action")):
         return None
     is_bare = not condition and bool(story.sentence_steps)
-    return last if is_bare or last.odds.get("if", 0) + last.odds.get("or", 0) > 0.03 else None
+    is_likely = last.odds.get("if", 0) + last.odds.get("or", 0) > 0.03 and clause.odds.get("if", 0) < 0.25
+    return last if is_bare or is_likely else None
 
 
 def _make_alternative(story: Story, first: Clause, condition: str) -> None:
@@ -179,12 +223,10 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
             score += 1
         elif closing.is_handled(story, split):
             score -= 1
+        elif _way_told_as(story, split, condition) or _has_room(story, split, clause):
+            score += 0.9 * (is_fresh and depth == 0) - 0.5 * (not condition)
         else:
-            way = next((way for way in branches.around(story.memory.tip) if way.split == split), None)
-            score += 0.9 * (is_fresh and depth == 0) - (
-                bool(way) and len(branches.steps_in(way)) > _FAR_BEHIND if way else 0
-            )
-            score -= 0.5 * (not condition)
+            continue
         score -= (
             1.4 * (clause.closing_odds if clause.odds else min(clause.closes, 1)) * (depth == 0)
             if len(closing.open_splits(story)) > 1
@@ -193,6 +235,24 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
         if score > best_score:
             best, best_score = split, score
     return best
+
+
+def _has_room(story: Story, split: str, clause: Clause) -> bool:
+    """Whether a choice that has two ways may have a third. Yes and no leave no room, nor does a way long under way."""
+    branches = story.branches
+    way = next((way for way in branches.around(story.memory.tip) if way.split == split), None)
+    told = branches.steps_in(way) if way else []
+    if len(told) > _FAR_BEHIND or story.has_closed:
+        return False
+    if not clause.odds or story.sentence_steps:
+        return True
+    labels = {_label_on(story, other) for other in branches.ways(split)}
+    is_complete = labels == {say(key, story.language) for key in ("base.yes", "base.no")}
+    is_told_in_one_go = bool(
+        {*story.new_steps} & {s for other in branches.ways(split) for s in branches.steps_in(other)}
+    )
+    is_sure = clause.confidence > (0.5 if is_told_in_one_go else 0.85) and not cues.may_only_tell_the_time(clause)
+    return is_sure and (not is_complete or (is_told_in_one_go and clause.confidence > 0.85))
 
 
 def _likeness(story: Story, one: str, other: str) -> float:

@@ -25,6 +25,7 @@ PRONOUNS = word_set(
     "lo la los las le les se eso esto ello todo que nos te ambos ambas el ella ellos ellas uno este esta"
 )
 CONJUNCTIONS = word_set("and or but & y e o u pero")
+ARTICLES = word_set("the a an el la los las un una")
 AUXILIARIES = word_set("is are be been gets get was were se es son sera seran")
 PREPOSITIONS = word_set("of to for in into on at by with from about de a en con por para sobre")
 _LINKS = word_set(

@@ -1,0 +1,64 @@
+"""The words without which a construction is unlikely. They weigh the tagger's odds, and decide nothing alone."""
+
+import re
+
+from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.base.text import fold
+
+_WITHOUT_ITS_CUE = 0.08
+
+
+def _any_of(*beginnings: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(beginnings)})")
+
+
+CONDITION = _any_of(r"(?:if|unless|should|where|whenever|in case|provided|for|si|salvo|en caso|para|como|que)\b")
+RESTRICTION = _any_of("only", "just", "solo", "solamente", "unicamente", "nomas", "nada mas")
+REMOVAL = _any_of(
+    "remov|delet|drop|scrap|scrub|scratch|strike|lose|bin|axe|ditch|cut|cross|forget|skip|omit|eras|leave|take|rid|out",
+    r"no longer|any ?more|stopp|quit|gave up|don'?t|doesn'?t|not\b|nobody",
+    r"borr|elimin|sac|saqu|suprim|tach|olvid|fuera|sobra|vol|ya no|no\b|dej",
+)
+AT_ONCE = _any_of(
+    "simultane|concurrent|in parallel|at the same time", "en paralelo|paralelamente|a la vez|al mismo tiempo"
+)
+_FINISH = (
+    r"end|finish|conclu|complet|stop|clos|terminat|over\b|through\b|we'?re done|no further|goes no|that'?s that",
+    r"termin|acab|fin|cierr|cerr|muer|murio|hasta a[hq]|se queda|no sigue",
+)
+FINISH = _any_of(*_FINISH)
+_TIME_OR_COMPANY = re.compile(
+    r"^(?:(?:and|then|so|y|luego|ya|despues),? )*(?:(with|con|upon|on|after|once|as soon as|tras|una vez)|when|cuando)\b"
+)
+_CUES = {
+    "goto": _any_of(
+        r"again|back|afresh|another|once more|re[a-z-]|loop|round|over\b|straight|jump|skip|new\b|fresh",
+        "vuel|volv|otra|nuev|regres|retorn|direct|salt|brinc|devuel",
+    ),
+    "until": _any_of(r"until|til|before|repeat|round|times|loop|keep|cycle|iterat|hasta|veces|vueltas|repit|mientras"),
+    "both": _any_of(
+        r"both|and/or|or more|several|any\b|all\b|combin|two of|more than|at least|some\b|whichever|mix",
+        "amb[oa]s|y/o|l[oa]s (?:dos|tres)|o mas|vari[oa]s|tod[oa]s|mas de|menos|algun|cualquier",
+    ),
+    "fail": _any_of(r"if\b|should|when|case|can\b|fail|error|crash|break|si\b|cuando|caso|puede|fall|cae|como\b"),
+    "end": _any_of(*_FINISH, "that|done|nothing|only|last", r"listo|ya\b|nada|eso|ahi|ultim|todo|queda|punto|chau"),
+    "del": REMOVAL,
+    "group": _any_of("group|sub-?proc|phase|stage|bundle|wrap|box|under|into|agrup|fase|etapa|bloque|junt|met[ea]"),
+    "each": _any_of(r"each|every|per\b|one by one|one at a|all\b|cada|un[oa] (?:a|por) un|por\b|tod[oa]s"),
+}
+
+
+def says(cue: re.Pattern[str], clause: Clause) -> bool:
+    return bool(cue.search(fold(clause.text).replace("’", "'")))
+
+
+def fit(code: str, clause: Clause) -> float:
+    return 1.0 if code not in _CUES or says(_CUES[code], clause) else _WITHOUT_ITS_CUE
+
+
+def may_only_tell_the_time(clause: Clause) -> bool:
+    """ "With the figures" and "when it arrives" look like conditions, but mostly say when the next step comes."""
+    found = _TIME_OR_COMPANY.match(fold(clause.text))
+    if not found or not clause.odds or says(RESTRICTION, clause) or re.search(r"\b(?:if|si)\b", fold(clause.text)):
+        return False
+    return clause.odds.get("if", 0) < (0.97 if found[1] else 0.85)
