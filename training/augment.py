@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from bpmn_studio.base.text import fold
+from training.lexicon import rarer_verbs, verb_ending
 from training.words import Phrase, Word
 
 _SWAPPED_CORES = ("step", "par", "fork", "first", "or")
 _SHORTHAND = {"que": "q", "porque": "xq", "para": "pa", "también": "tb", "por": "x", "and": "&", "with": "w/"}
 _SWAP_ODDS = {"doer": 0.22, "object": 0.1, "action": 0.1, "value": 0.12}
 _CORE_ODDS = 0.12
+_RARER_VERB_ODDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Recombiner:
 
     def __init__(self, phrases: list[tuple[str, Phrase]]) -> None:
         self._stock: defaultdict[tuple[str, ...], list[tuple[Word, ...]]] = defaultdict(list)
+        self._verbs = rarer_verbs()
         for language, phrase in phrases:
             for first, last in _spans(phrase.words):
                 self._stock[language, *_shape(phrase, first, last)].append(phrase.words[first:last])
@@ -70,6 +73,10 @@ class Recombiner:
             if random.random() < _SWAP_ODDS.get(phrase.words[first].tag[2:], 0):
                 other = random.choice(self._stock[language, *_shape(phrase, first, last)])
                 varied = _replaced(varied, first, last, other)
+            elif phrase.code in _SWAPPED_CORES and last == first + 1 and random.random() < _RARER_VERB_ODDS:
+                word = phrase.words[first]
+                if word.tag == "B-action" and (verbs := self._verbs.get((language, verb_ending(word.text, language)))):
+                    varied = _replaced(varied, first, last, (replace(word, text=random.choice(verbs), trait=""),))
         return varied
 
 

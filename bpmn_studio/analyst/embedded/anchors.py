@@ -8,7 +8,7 @@ from bpmn_studio.analyst.embedded.tags import CORRECTION_CODES, TELLING_CODES, C
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, words_of
 
 _BEFORE_THAT = re.compile(r"\b(?:before that|antes de (?:eso|esto|ello))\b", re.IGNORECASE)
-_EARLIER = re.compile(r"\b(?:antes(?! (?:del?|que)\b)|previamente|primero|first|beforehand)\b", re.IGNORECASE)
+_EARLIER = re.compile(r"\b(?:antes(?! (?:del?|que)\b)|previamente|primero|first|beforehand)\b(?!.*:)", re.IGNORECASE)
 _PREPOSITION = re.compile(
     r"\b(?:antes (?:del?|que)|sin|previ[oa]|before|prior|ahead|until|between|entre)\b", re.IGNORECASE
 )

@@ -25,12 +25,13 @@ from bpmn_studio.analyst.embedded.mentions import LIKELY, SURE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, TELLING_CODES, Clause, Sentence
-from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, without_determiners, word_set, words_of
+from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, verb_key, without_determiners, word_set, words_of
 from bpmn_studio.base.text import fold
 from bpmn_studio.process.edits import Describe
 
 _NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
 _SEQUENCE_WORDS = word_set("and then next after that is are by the y e luego despues entonces se le a de el la")
+_BREAKING_OFF = word_set("abort interrupt abandon stop halt abortar interrumpir abandonar detener parar cortar")
 _DRAWN_ALIKE = ("step", "to", "start", "first", "last", "fork")
 _DOUBTFUL_STEP = 0.6
 _SENTENCES_IN_SIGHT = 4
@@ -178,6 +179,8 @@ def _step(story: Story, clause: Clause) -> None:
     known = steps.same_step(story, clause) if clause.one("action") else None
     way = closing.closable(story)
     is_echo = bool(story.behind) and story.behind[-1].code in ("late", "fail") and not clause.one("doer")
+    if is_echo and verb_key(clause.words("action"), story.language) in _BREAKING_OFF:
+        return
     if known and (is_echo or (story.pending.has_looped and story.behind)):
         return
     if known and known not in story.new_steps and not story.is_anchored and clause.odds.get("move", 0) > LEAST_OFFERED:
@@ -186,7 +189,12 @@ def _step(story: Story, clause: Clause) -> None:
     if known and _takes_back_the_doer(story, clause, known):
         corrections.reassign(story, replace(clause, code="who", odds={}))
         return
-    if clause.odds.get("who", 0) > 0.25 and clause.one("doer") and not story.new_steps:
+    if (
+        clause.odds.get("who", 0) > 0.25
+        and clause.one("doer")
+        and not story.new_steps
+        and (known or not steps.lead_in(clause))
+    ):
         correction = replace(clause, code="who", spans=tuple(s for s in clause.spans if known or s.kind != "action"))
         if story.names_a_step(correction) and corrections.candidates(story, correction)[1]:
             corrections.reassign(story, correction)
@@ -225,10 +233,9 @@ def _mention(story: Story, clause: Clause) -> None:
         and not story.pending.has_looped
         and clause.one("doer")
         and not is_pronoun_doer(clause.words("doer"))
-    ):
-        if story.doer_of(clause) != story.role_of(known):
-            corrections.reassign(story, replace(clause, code="who", odds={}))
-            return
+    ) and story.doer_of(clause) != story.role_of(known):
+        corrections.reassign(story, replace(clause, code="who", odds={}))
+        return
     is_unknown = clause.one("action") and (best is None or best.score < 0.4)
     if is_unknown and not story.pending.has_looped and clause.odds.get("step", 0) > LEAST_OFFERED:
         steps.tell(story, clause)

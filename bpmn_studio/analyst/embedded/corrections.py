@@ -9,7 +9,7 @@ from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, Candidate, Match
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
-from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.analyst.embedded.tags import Clause, Span
 from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, overlap
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process import edits as e
@@ -61,9 +61,19 @@ def _of_the_old_doer(story: Story, clause: Clause) -> list[str]:
 
 
 def _new_doer(story: Story, clause: Clause) -> str | None:
+    """A marked name that is really a step's, as in "aftercare is the artist's job", gives way to a lane's."""
+    named = _new_doers(clause)
+    role = story.cast.role(named[-1].text, story.lanes) if named else None
+    lanes = story.cast.named_in(clause.text, story.lanes)
+    if role and role not in story.lanes and len(lanes) == 1 and not story.names_a_step(clause):
+        labels = (key_words(story.node(step).label, story.language) for step in story.branches.steps)
+        return lanes[0] if any(set(key_words(role, story.language)) <= set(label) for label in labels) else role
+    return role
+
+
+def _new_doers(clause: Clause) -> list[Span]:
     named = [span for span in clause.all("doer") if not is_pronoun_doer(span.text)] or clause.all("doer")
-    named = [span for span in named if steps.word_before(clause, span) not in _NOT_THIS_ONE] or named
-    return story.cast.role(named[-1].text, story.lanes) if named else None
+    return [span for span in named if steps.word_before(clause, span) not in _NOT_THIS_ONE] or named
 
 
 def change(story: Story, clause: Clause, edits_for: Callable[[str], list[e.Edit]]) -> None:
@@ -121,9 +131,7 @@ def _branch_named(story: Story, condition: str) -> str | None:
 
 
 def reassign(story: Story, clause: Clause) -> None:
-    named = [span for span in clause.all("doer") if not is_pronoun_doer(span.text)] or clause.all("doer")
-    named = [span for span in named if steps.word_before(clause, span) not in _NOT_THIS_ONE] or named
-    role = story.cast.role(named[-1].text, story.lanes) if named else None
+    named, role = _new_doers(clause), _new_doer(story, clause)
     if clause.code == "who" and not story.names_a_step(clause) and not clause.one("pointer") and not story.has_named:
         is_false_start = not story.sentence_steps and any(other.code == "step" for other in story.ahead)
         if is_false_start or clause.confidence < 0.6:

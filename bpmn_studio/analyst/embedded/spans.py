@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded.tags import Clause, Span
+from bpmn_studio.analyst.embedded.tags import CORRECTION_CODES, Clause, Span
 from bpmn_studio.analyst.embedded.wording import ARTICLES, CONJUNCTIONS, PREPOSITIONS, is_pronoun, word_set, words_of
 
 _UNFINISHED = ARTICLES | PREPOSITIONS | CONJUNCTIONS | {"del", "al", "misma", "mismo", "our"}
@@ -22,7 +22,7 @@ def mended(clause: Clause) -> Clause:
             spans.append(span)
     ends = [*(span.start for span in spans[1:]), clause.end]
     finished = (_finished(clause, span, end) for span, end in zip(spans, ends, strict=False))
-    return replace(clause, spans=tuple(filter(None, finished)))
+    return _with_modifier(replace(clause, spans=tuple(filter(None, finished))))
 
 
 def _without_false_objects(clause: Clause) -> list[Span]:
@@ -38,6 +38,21 @@ def _without_false_objects(clause: Clause) -> list[Span]:
         spans.remove(front)
         spans[spans.index(action)] = replace(action, start=front.start, text=f"{front.text}-{action.text}")
     return spans
+
+
+def _with_modifier(clause: Clause) -> Clause:
+    """ "The damage check" names a step by its object too."""
+    action = clause.one("action")
+    if action is None or clause.one("object") or clause.code not in CORRECTION_CODES:
+        return clause
+    found = re.search(r"\b[Tt]he (\w+) $", clause.text[: action.start - clause.start])
+    is_free = found and all(
+        span.start >= action.start or span.end <= clause.start + found.start() for span in clause.spans
+    )
+    if not found or not is_free:
+        return clause
+    modifier = Span("object", clause.start + found.start(1), clause.start + found.end(1), found[1])
+    return replace(clause, spans=tuple(sorted((*clause.spans, modifier), key=lambda span: span.start)))
 
 
 def _goes_on(span: Span, following: Span) -> bool:

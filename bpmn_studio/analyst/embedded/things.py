@@ -17,6 +17,7 @@ from bpmn_studio.analyst.embedded.wording import (
     key_words,
     verb_key,
     without_determiners,
+    word_set,
     words_of,
 )
 from bpmn_studio.base.language import Language
@@ -25,6 +26,8 @@ from bpmn_studio.locales.catalogue import say
 
 _LONGEST_THING = 6
 _WITHIN_REACH = 3
+_LONG_AGO = 15
+_PASSING_VERBS = word_set("run do perform carry conduct measure take hacer realizar efectuar medir tomar ajustar")
 _ARTICLE_FORMS = {
     **dict.fromkeys(("el", "un", "al", "del", "este", "ese", "lo"), "lo"),
     **dict.fromkeys(("la", "una", "esta", "esa"), "la"),
@@ -106,14 +109,44 @@ def _own_object(story: Story, clause: Clause) -> str:
     if named := [text for text in said if not is_pronoun(text)]:
         is_one_name = len(named) > 1 and " ".join(named[:2]) in clause.text and len(named[0].split()) == 1
         return " ".join(named[:2]) if is_one_name else named[0]
-    pronoun = fold(said[0]).split()[-1] if said else clitic_of(clause.words("action")) if language == "es" else ""
+    pronoun = fold(said[0]).split()[-1] if said else _clitic(clause) if language == "es" else ""
     if not pronoun or pronoun in ("le", "les", "todo", "everything", "him", "her", "us", "me", "nos"):
         return ""
     wanted = {"they": "them", "those": "them", "these": "them"}.get(pronoun, pronoun)
     if wanted not in ("it", "them", "lo", "la", "los", "las"):
         return recent[-1] if recent else ""
     in_reach = [_case_in_front(story), *recent[-_WITHIN_REACH:]]
-    return next((thing for thing in reversed(in_reach) if thing and _pronoun_for(thing, language) == wanted), "")
+    latest = next((thing for thing in reversed(in_reach) if thing and _pronoun_for(thing, language) == wanted), "")
+    if latest and (story.sentence_steps or _was_just_handled(story, latest)):
+        return latest
+    agreeing = [thing for thing in reversed(recent) if _pronoun_for(thing, language) == wanted]
+    commonest = max(agreeing, key=lambda thing: _times_handled(story, thing), default="")
+    return commonest if _times_handled(story, commonest) > max(1, _times_handled(story, latest)) else latest
+
+
+def _clitic(clause: Clause) -> str:
+    action = clause.one("action")
+    before = words_of(clause.text[: action.start - clause.start])[-1:] if action else []
+    is_verb = (
+        clause.one("doer")
+        and before
+        and before[0] in ("lo", "la", "los", "las")
+        and clause.words("action")[-1] in "aen"
+    )
+    return before[0] if is_verb else clitic_of(clause.words("action"))
+
+
+def _was_just_handled(story: Story, thing: str) -> bool:
+    """A test that was run, or a level that was measured, is not what goes on to the next step."""
+    step = story.branches.step_before(story.memory.tip)
+    label = story.node(step).label if step else ""
+    is_its_object = without_determiners(thing).lower() in label.lower()
+    return is_its_object and verb_key(label, story.language) not in _PASSING_VERBS
+
+
+def _times_handled(story: Story, thing: str) -> int:
+    name = without_determiners(thing).lower()
+    return sum(name in story.node(step).label.lower() for step in story.branches.steps[-_LONG_AGO:]) if name else 0
 
 
 def _shared_object(story: Story, clause: Clause) -> str:
