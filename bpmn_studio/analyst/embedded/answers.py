@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import corrections
-from bpmn_studio.analyst.embedded.labels import phrase_label, tidy
+from bpmn_studio.analyst.embedded.labels import phrase_label, tidy, trigger_of
 from bpmn_studio.analyst.embedded.steps import lead_in, stated_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import (
@@ -134,7 +134,7 @@ def _names_one_of(story: Story, clause: Clause, steps: list[str]) -> bool:
 def _text(story: Story, question: Question, lead: Clause, fragment: str) -> Answer | None:
     """A trigger, a condition, an outcome or a name, in the user's whole phrase."""
     is_start = kind_of(question) == "start"
-    value = lead.words("value")
+    value = trigger_of(lead) if is_start else lead.words("value")
     is_whole_step = bool(lead.one("action")) and lead.code != "ans" and (lead.code != "start" or len(lead_in(lead)) > 1)
     if is_whole_step:
         return None

@@ -97,9 +97,16 @@ def decode(text: str, words: Sequence[Range], scores: Scores, temperature: float
         marked = tuple(_span(text, words, span, heads["trait"]) for span in inside)
         start, end = words[first][0], words[last - 1][1]
         kept = () if code in UNMARKED_CODES and ranked[code] > 0.98 else marked
-        clauses.append(Clause(code, start, end, text[start:end], kept, closes, ranked, float(1 - closing[0])))
+        sureness = float(1 - closing[0]), _marking_odds(heads["tag"][first:last])
+        clauses.append(Clause(code, start, end, text[start:end], kept, closes, ranked, *sureness))
     answering = np.exp(log_softmax(heads["answers"].mean(axis=0)))[1]
     return Sentence(text, tuple(clauses), float(answering))
+
+
+def _marking_odds(tags: Scores) -> float:
+    """1 if every word is clearly an action, a doer or neither; 0 if some word is as likely to be one as not."""
+    kinds = ([SPAN_TAGS.index(f"{edge}-{kind}") for edge in "BI"] for kind in ("action", "doer"))
+    return float(min(np.abs(2 * np.exp(tags[:, columns]).sum(axis=1) - 1).min() for columns in kinds))
 
 
 def _mended(spans: list[WordSpan], heads: dict[str, Scores]) -> list[WordSpan]:

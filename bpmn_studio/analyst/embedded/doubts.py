@@ -13,6 +13,7 @@ from bpmn_studio.process.fragments import Step
 from bpmn_studio.process.questions import Option, Question
 
 DOUBTFUL = 0.75
+HARD_TO_MARK = 0.5
 LEAST_OFFERED = 0.15
 MOST_OPTIONS = 4
 

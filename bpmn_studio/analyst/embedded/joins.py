@@ -23,9 +23,9 @@ def levels_closed(story: Story, clause: Clause) -> int:
     if clause.code in TELLING_CODES and story.memory.is_past_a_join:
         story.memory.is_past_a_join = False
         return max(1, clause.closes)
-    if way and story.memory.may_rejoin and clause.odds and clause.closing_odds < _EXPLICIT:
-        if any(other.split == way.split for other in story.branches.around(story.memory.may_rejoin)):
-            return 0
+    may_have_ended = way and any(other.split == way.split for other in story.branches.around(story.memory.may_rejoin))
+    if may_have_ended and clause.odds and clause.closing_odds < _EXPLICIT:
+        return 0
     if levels := _levels_of_finished_parallel(story, clause):
         return levels
     if clause.closes or clause.code not in TELLING_CODES:
@@ -46,6 +46,14 @@ def levels_closed(story: Story, clause: Clause) -> int:
     if way and not story.behind and closing.is_inclusive(story, way.split):
         return int(clause.closing_odds > LEAST_OFFERED)
     return int(way is not None and clause.closing_odds > _CLOSING_ODDS.get(way.kind, 1))
+
+
+def note_finished_way(story: Story) -> None:
+    """At the end of a sentence that told a choice's last way in full."""
+    following = next((clause.code for clause in story.further if clause.code in TELLING_CODES), "")
+    way = closing.closable(story) if story.is_way_over and following not in ("or", "both") else None
+    story.memory.is_past_a_join |= way is not None and way.split == story.memory.last_choice
+    story.is_way_over = False
 
 
 def _levels_of_finished_parallel(story: Story, clause: Clause) -> int:

@@ -26,6 +26,10 @@ _EMPTY_SUBJECT = re.compile(
 )
 _ARTICLE = re.compile(r"^(?:the|an?|el|l[ao]s|la|una?|un[ao]s) +(?!que |del? )", re.IGNORECASE)
 _FURTHER_DETAIL = re.compile(r"(?<=\w\w\w)(?:,| (?:de que|que|that|which|who|where|such as|como|from|with|con)\b)")
+_HOW_WE = re.compile(
+    r"\b(?:how (?:we|I|you|they)|c[oó]mo(?: se| nosotros)?(?= \w+mos\b)|c[oó]mo se) (?P<verb>\w+) (?P<rest>.+)"
+)
+_ARRIVING = re.compile(r"\b(?:nos )?(?:llega|entra|viene|cae)n? $", re.IGNORECASE)
 _ENDS_ENGLISH_NOUN = re.compile(r"\w+(?:s|ed),?|are|come|arrive|from|in|by|at|for|that|with")
 _ENDS_SPANISH_NOUN = re.compile(r"por|al?|en|con|para|que|se|y|es|llega|entra")
 _UNITS = (
@@ -97,6 +101,23 @@ def condition_label(text: str) -> str:
 def phrase_label(text: str) -> str:
     """ "When an order arrives" as the name of an event."""
     return tidy(re.sub(r"^(?:when(?:ever)?|once|cuando|en cuanto|que) +", "", one_line(text), flags=re.I), 10)
+
+
+def process_name(clause: Clause, language: Language) -> str:
+    """ "How we hire people" is called "Hire people"."""
+    if (value := clause.one("value")) is None:
+        return ""
+    if found := _HOW_WE.search(clause.text[: value.end - clause.start]):
+        return tidy(f"{infinitive(found['verb'], language)} {found['rest']}", 10)
+    return tidy(without_determiners(value.text.removeprefix("de ")), 10)
+
+
+def trigger_of(clause: Clause) -> str:
+    """The marked words, with their verb where that comes first: "llega un coche"."""
+    if (value := clause.one("value")) is None:
+        return ""
+    verb = _ARRIVING.search(clause.text[: value.start - clause.start])
+    return verb[0] + value.text if verb else value.text
 
 
 def subject_of(event: str, language: Language) -> str:

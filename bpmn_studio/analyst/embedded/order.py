@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import closing, doubts, parallel, steps, things
-from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy
+from bpmn_studio.analyst.embedded.labels import condition_label, is_time, tidy, trigger_of
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, SURE
 from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.verbs import is_untensed
-from bpmn_studio.analyst.embedded.wording import is_pronoun, verb_key, word_set
+from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, verb_key, word_set
 from bpmn_studio.process.edits import SetStart
 
 _HAPPENINGS = word_set("arrive come finish end pass llegar venir terminar acabar finalizar")
@@ -89,7 +89,9 @@ def _is_last_before_a_loop(story: Story, step: str) -> bool:
 
 def _tell_unknown(story: Story, clause: Clause) -> None:
     """ "After the clerk stamps it" tells of a new step. "Once it arrives" does not."""
-    if verb_key(clause.words("action"), story.language) in _HAPPENINGS:
+    verb = verb_key(clause.words("action"), story.language)
+    triggers = (node.label for node in story.artifact.nodes if node.type == "StartEvent" and not story.branches.steps)
+    if verb in _HAPPENINGS or any(verb in key_words(trigger, story.language) for trigger in triggers):
         return
     if (
         clause.one("doer")
@@ -163,7 +165,7 @@ def last(story: Story, clause: Clause) -> None:
 
 def start(story: Story, clause: Clause) -> None:
     """Once a narrative is under way, a further "every Monday" is no new trigger."""
-    action, event = clause.one("action"), clause.words("value")
+    action, event = clause.one("action"), trigger_of(clause)
     is_passing = story.request.is_document or clause.confidence < 0.8
     is_under_way = bool(story.new_steps) or (is_passing and bool(story.branches.steps))
     is_named = any(node.type == "StartEvent" and node.origin != "assumed" for node in story.artifact.nodes)

@@ -1,13 +1,11 @@
 """Work that goes on at the same time, and work that is done for each item."""
 
-from dataclasses import replace
 from itertools import pairwise
 
-from bpmn_studio.analyst.embedded import cues
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
-from bpmn_studio.analyst.embedded.wording import number_in, without_determiners
+from bpmn_studio.analyst.embedded.wording import without_determiners
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import AddBranch, Group, MakeParallel, SetDetails
 from bpmn_studio.process.fragments import Step
@@ -18,25 +16,6 @@ def is_expected(story: Story) -> bool:
     memory, around = story.memory, story.branches.around(story.memory.tip)
     is_open = any(way.kind == "parallel" for way in around)
     return bool(memory.is_fork_next or memory.fork_start or story.pending.is_parallel or is_open)
-
-
-def as_strand(story: Story, clause: Clause) -> Clause:
-    """Once parallel work is announced, "on the paper side," heads a strand, and so may a sentence with a new doer."""
-    if clause.code == "fork" and clause.confidence > 0.75 and not clause.one("action"):
-        story.strands_announced = max(story.strands_announced, number_in(clause.text) or 2)
-    if not story.strands_announced or not clause.odds or clause.closes:
-        return clause
-    way = next((way for way in story.branches.around(story.memory.tip) if way.kind == "parallel"), None)
-    told = len(story.branches.ways(way.split)) if way else int(story.memory.fork_start is not None)
-    if clause.code in ("if", "or") and not clause.one("action") and not cues.says(cues.CONDITION, clause):
-        return replace(clause, code="par" if told else "x", spans=()) if told < story.strands_announced else clause
-    if clause.code in ("if", "or") and not told:
-        story.strands_announced, story.memory.is_fork_next = 0, False
-    if clause.code == "step" and way and not story.behind:
-        is_someone_else = story.doer_of(clause) not in (None, *map(story.role_of, story.branches.steps_in(way)))
-        if is_someone_else and (told < story.strands_announced or clause.odds.get("par", 0) > 0.25):
-            return replace(clause, code="par")
-    return clause
 
 
 def add_beside(story: Story, step: Step) -> list[str] | None:

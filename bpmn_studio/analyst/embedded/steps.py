@@ -90,7 +90,7 @@ def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
         reads=document if said and said.trait == "read" else [],
         writes=document if said and said.trait == "written" else [],
         quote=story.quote,
-        assumed=story.pending.is_doubted,
+        assumed=story.pending.is_doubted or story.is_overruled or clause.marking_odds < doubts.HARD_TO_MARK,
     )
     return step, is_guessed
 
@@ -174,6 +174,7 @@ def _add(story: Story, clause: Clause, step: Step) -> str | None:
     if clause.one("doer") and not any(span.trait == "send" for span in clause.spans):
         memory.addressee = ""
     story.new_steps.append(step_id)
+    story.is_overruled = False
     story.pending.has_looped = False
     no_step = sum(clause.odds.get(code, 0) for code in (*IDLE_CODES, *NOTE_CODES, "ref"))
     if no_step > 1 - doubts.DOUBTFUL:

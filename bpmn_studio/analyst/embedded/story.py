@@ -94,6 +94,8 @@ class Story:
         self.is_anchored = False
         self.is_interrupted = False
         self.is_way_over = False
+        self.is_overruled = False
+        """A branch that the tagger read was not drawn, so the step that follows is in doubt."""
         self.strands_announced = 0
         self.has_closed = False
         self.has_ended = False

@@ -61,6 +61,8 @@ class Clause:
     closes: int = 0
     odds: dict[str, float] = field(default_factory=dict, compare=False)
     closing_odds: float = field(default=0.0, compare=False)
+    marking_odds: float = field(default=1.0, compare=False)
+    """How sure the tagger is of which words are the action and the doer."""
 
     @property
     def confidence(self) -> float:

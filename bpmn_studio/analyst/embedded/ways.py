@@ -53,6 +53,7 @@ def begin(story: Story, clause: Clause) -> None:
     if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     elif _opens_nothing(story, clause):
+        story.is_overruled = True
         steps.tell(story, clause)
     else:
         open_choice(story, clause, condition)
@@ -156,6 +157,8 @@ def add_way(story: Story, clause: Clause) -> None:
         _make_alternative(story, first, condition or steps.label_of(story, clause))
     elif (clause.one("action") or story.ahead) and _is_a_first_way(story, clause, condition):
         open_choice(story, clause, condition)
+    else:
+        story.is_overruled = True
     story.pending.has_looped = False
     if not _only_carries_on(story, clause) and not is_part_of_condition(story, clause):
         steps.tell(story, clause)

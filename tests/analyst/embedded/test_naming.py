@@ -103,3 +103,29 @@ def test_an_untensed_anchor_shares_the_doer_of_its_sentence():
         "Pay fee": "Student",
         "Enrol": "Student",
     }
+
+
+@pytest.mark.parametrize(
+    ("told", "language", "name"),
+    [
+        ("|topic I want to map how we hire {people}.", "en", "Hire people"),
+        ("|topic Let's do {the payroll run}.", "en", "Payroll run"),
+        ("|topic Te cuento cómo {contratamos personal}.", "es", "Contratar personal"),
+    ],
+)
+def test_the_name_of_the_process(told, language, name):
+    assert marked(told, language=language).artifact.process_name == name
+
+
+def test_the_trigger_is_not_drawn_again_as_a_task():
+    chat = marked(
+        "|start It starts when {a claim is received}. |after After *receiving* <the claim>, | [Ann] *logs* <it>."
+    )
+    assert list(steps(chat)) == ["Log claim"]
+
+
+def test_it_is_not_the_test_that_was_run():
+    chat = marked(
+        "| [Ann] *books* <the van>. | [Bob] *washes* <the van> | and *runs* <the brake test>.", "| [Cy] *loads* <it>."
+    )
+    assert "Load van" in steps(chat)
