@@ -22,6 +22,7 @@ from bpmn_studio.analyst.embedded import (
 from bpmn_studio.analyst.embedded.anchors import anchors_first
 from bpmn_studio.analyst.embedded.doubts import LEAST_OFFERED
 from bpmn_studio.analyst.embedded.labels import duration, process_name
+from bpmn_studio.analyst.embedded.memory import Memory
 from bpmn_studio.analyst.embedded.mentions import LIKELY
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, TELLING_CODES, Clause, Sentence
@@ -64,7 +65,10 @@ def _only_explains_a_correction(story: Story, clause: Clause) -> bool:
         return False
     if clause.code in ("goto", "until"):
         return not story.pending.openings or bool(story.removed)
-    is_new = clause.one("action") and all(match.score < LIKELY for match in story.matches(clause))
+    is_new = clause.one("action") and (
+        all(match.score < LIKELY for match in story.matches(clause))
+        or (clause.one("doer") and not steps.same_step(story, clause))
+    )
     if clause.code in ("step", "par", "to") and story.removed and not story.is_anchored:
         return not is_new
     return clause.code in ("move", "end", "par") and clause.confidence < 0.9 and not is_new
@@ -130,6 +134,11 @@ def _end_message(story: Story) -> None:
     parallel.close_each(story)
     if story.memory.fork_start and parallel.are_apart(story, story.memory.last_sentence):
         parallel.settle_fork(story)
+    if story.new_steps:
+        # What was announced in an earlier message, and still has not come, is not coming.
+        told = Memory.restored(story.request.memory)
+        story.memory.fork_start = None if story.memory.fork_start == told.fork_start else story.memory.fork_start
+        story.memory.depends_on = "" if story.memory.depends_on == told.depends_on else story.memory.depends_on
     story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
     story.memory.is_inclusive_next &= not story.new_steps
     story.resume()

@@ -33,7 +33,7 @@ def same_role(story: Story, clause: Clause) -> None:
         is_tacked_on = story.sentence_steps or not clause.odds or story.role_of(story.last_step) != roles[0]
         roles = [story.memory.doers[-1], *roles] if is_tacked_on and (story.new_steps or not clause.odds) else roles
     if clause.code == "role" and len(roles) > 1:
-        _merge_roles(story, roles[0], role_name(said[-1]))
+        _merge_roles(story, roles[0], role_name(said[-1]) if said else roles[-1])
     elif roles:
         kept = next((role for role in reversed(roles) if role in story.lanes), roles[-1])
         for role in roles:

@@ -92,7 +92,7 @@ def close(story: Story) -> None:
     elif way:
         memory.tip = story.branches.join_after(way)
         things.forget_those_of(story, story.branches.ways(way.split))
-        memory.fork_start = None
+        memory.fork_start, story.strands_announced = None, story.strands_announced * (way.kind != "parallel")
 
 
 def _opened_in_each(story: Story, way: Way) -> bool:
@@ -109,7 +109,7 @@ def end(story: Story, clause: Clause) -> None:
         return
     if _may_rejoin(story, clause):
         return
-    label = tidy(condition_label(clause.words("value")), 7) if not clause.one("action") else ""
+    label = tidy(condition_label(clause.words("value")), 7) if not _is_subject(clause) else ""
     if story.pending.openings or story.is_answering:
         is_done = story.put(End(label=label, quote=story.quote)) is not None
         ways = (
@@ -126,6 +126,12 @@ def end(story: Story, clause: Clause) -> None:
     tip, around = story.memory.tip, story.branches.around(story.memory.tip)
     if tip and story.apply(Redirect(target=tip, end_label=label, assumed=story.pending.is_doubted)) is not None:
         story.has_ended = not around or not go_on_elsewhere(story, around)
+
+
+def _is_subject(clause: Clause) -> bool:
+    """In "it ends once the customer pays", "the customer" is no outcome."""
+    value, action = clause.one("value"), clause.one("action")
+    return bool(value and action and value.end + 1 == action.start)
 
 
 def _may_rejoin(story: Story, clause: Clause) -> bool:

@@ -42,12 +42,8 @@ def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
     matches = sorted((Match(m.id, m.score + bonus.get(m.id, 0)) for m in matches), key=lambda match: -match.score)
     best, *others = matches
     rivals = [match.id for match in others if match.score > best.score - _CLEAR_LEAD]
-    if (
-        len(
-            chosen := [step for step in (best.id, *rivals) if step in (*story.request.selection, *story.sentence_steps)]
-        )
-        == 1
-    ):
+    chosen = [step for step in (best.id, *rivals) if step in (*story.request.selection, *story.sentence_steps)]
+    if len(chosen) == 1 and best.score >= LIKELY:
         return chosen, True
     lead = best.score - (others[0].score if others else 0)
     if not rivals and (best.score >= LIKELY or (best.score >= POSSIBLE and lead > 0.12)):

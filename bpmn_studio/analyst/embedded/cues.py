@@ -14,7 +14,8 @@ def _any_of(*beginnings: str) -> re.Pattern[str]:
 
 CONDITION = _any_of(r"(?:if|unless|should|where|whenever|in case|provided|for|si|salvo|en caso|para|como|que)\b")
 RESTRICTION = _any_of("only", "just", "solo", "solamente", "unicamente", "nomas", "nada mas")
-REMOVAL = _any_of(
+ORDER_TO_REMOVE = re.compile(r"(?:remove|delete|scrap|scrub|ditch|axe|(?:borr|elimin|quit|tach)a(?:l[oae])?|suprime)$")
+_REMOVAL = _any_of(
     "remov|delet|drop|scrap|scrub|scratch|strike|lose|bin|axe|ditch|cut|cross|forget|skip|omit|eras|leave|take|rid|out",
     r"no longer|any ?more|stopp|quit|gave up|don'?t|doesn'?t|not\b|nobody",
     r"borr|elimin|sac|saqu|suprim|tach|olvid|fuera|sobra|vol|ya no|no\b|dej",
@@ -42,7 +43,7 @@ _CUES = {
     ),
     "fail": _any_of(r"if\b|should|when|case|can\b|fail|error|crash|break|si\b|cuando|caso|puede|fall|cae|como\b"),
     "end": _any_of(*_FINISH, "that|done|nothing|only|last", r"listo|ya\b|nada|eso|ahi|ultim|todo|queda|punto|chau"),
-    "del": REMOVAL,
+    "del": _REMOVAL,
     "group": _any_of("group|sub-?proc|phase|stage|bundle|wrap|box|under|into|agrup|fase|etapa|bloque|junt|met[ea]"),
     "each": _any_of(r"each|every|per\b|one by one|one at a|all\b|cada|un[oa] (?:a|por) un|por\b|tod[oa]s"),
 }

@@ -34,14 +34,14 @@ _ENDS_ENGLISH_NOUN = re.compile(r"\w+(?:s|ed),?|are|come|arrive|from|in|by|at|fo
 _ENDS_SPANISH_NOUN = re.compile(r"por|al?|en|con|para|que|se|y|es|llega|entra")
 _UNITS = (
     (r"minut|\bmins?\b", "PT{}M"),
-    (r"\bhour|\bhoras?\b|\bhrs?\b|\dh\b", "PT{}H"),
+    (r"\bhour|\bhoras?\b|\bhrs?\b|(?<=\d)h\b", "PT{}H"),
     (r"\bdays?\b|\bdias?\b", "P{}D"),
     (r"\bweek|\bsemana", "P{}W"),
     (r"\bmonth|\bmes(?:es)?\b", "P{}M"),
     (r"\byear|\banos?\b", "P{}Y"),
 )
 _CALENDAR = re.compile(
-    r"day\b|\b(?:every|each|cada|daily|weekly|monthly|morning|night|month|mes|manana|noche|semana|lunes|martes|"
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week|work)?days?|every|each|cada|daily|weekly|monthly|morning|night|month|mes|manana|noche|semana|lunes|martes|"
     r"miercoles|jueves|viernes|sabado|domingo|dias?|diario)\b"
 )
 
@@ -133,10 +133,12 @@ def subject_of(event: str, language: Language) -> str:
 
 def duration(text: str) -> str | None:
     """A length of time in ISO 8601, if the text gives one."""
-    plain = fold(text)
-    form = next((form for pattern, form in _UNITS if re.search(pattern, plain)), None)
-    count = number_in(re.sub(r"(?<=\d)(?=[a-z])", " ", plain)) or (1 if re.match(r"an? \w+$", plain) else None)
-    return form.format(count) if form and count else None
+    plain = re.sub(r"(?<=\d)(?=[a-z]{2})", " ", fold(text))
+    unit, form = next(((found, form) for pattern, form in _UNITS if (found := re.search(pattern, plain))), (None, ""))
+    before = words_of(plain[: unit.start()]) if unit else []
+    counts = (1 if word in ("a", "an") and plain.count(" ") == 1 else number_in(word) for word in reversed(before))
+    count = 11 if before[-1:] == ["once"] else next(filter(None, counts), None)
+    return form.format(count) if count else None
 
 
 def is_time(text: str) -> bool:

@@ -128,8 +128,10 @@ def pointed_at(
 ) -> list[str] | None:
     """The steps that "step 3", "the last two" or "this" stand for. None where only the context could say."""
     words = set(words_of(pointer))
-    count = number_in(re.sub(r"\bone\b", "", fold(pointer)))
-    if words & {"penultimo", "penultima", "penultimate"} or {"second", "last"} <= words or {"last", "but"} <= words:
+    count = number_in(re.sub(r"(?<!step )\bone\b", "", fold(pointer)))
+    if words & {"penultimo", "penultima", "penultimate"} or (
+        "last" in words and words & {"second", "but", "next", "before"}
+    ):
         return list(numbered[-2:-1])
     if words & _LAST:
         return list(numbered[-(count or 1) :])

@@ -69,7 +69,11 @@ def _run(story: Story, named: list[str]) -> list[str]:
         return _between(story, run[0], last) if is_one_run and set(rest) <= set(memory.last_sentence) else run
     told = story.sentence_steps or memory.last_sentence
     run = [last]
-    while (earlier := branches.step_before(branches.flow.ins[run[0]][0].id)) in told and earlier not in run:
+    while (
+        (ins := branches.flow.ins[run[0]])
+        and (earlier := branches.step_before(ins[0].id)) in told
+        and earlier not in run
+    ):
         if (
             story.role_of(earlier) != story.role_of(last)
             or earlier is None
@@ -111,7 +115,9 @@ def settle_fork(story: Story) -> None:
 
 def are_apart(story: Story, steps: list[str]) -> bool:
     """Several doers, of whom none takes over what another has just handled."""
-    handovers = [pair for pair in pairwise(steps) if len({story.role_of(step) for step in pair}) > 1]
+    handovers = [
+        pair for pair in pairwise(filter(story.branches.has, steps)) if len({story.role_of(step) for step in pair}) > 1
+    ]
     objects = [[story.node(step).label.split()[1:] for step in pair] for pair in handovers]
     return bool(handovers) and not any(one and one == other for one, other in objects)
 

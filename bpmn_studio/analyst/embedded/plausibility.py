@@ -33,6 +33,7 @@ _STATES = word_set(
 )
 # After this many words of aside, "and they..." goes on with the anecdote.
 _ANECDOTE_WORDS = 30
+_TAG_QUESTIONS = word_set("ok okay right yes no see you got it vale verdad si me explico sigues entiendes va dale")
 _LEAST_ASIDE = 0.01
 _OPENERS = ("if", "or", "late", "fail", "remind", "each")
 # A wrong branch, loop or correction spoils more than a wrong step does, and so needs more than the best odds.
@@ -92,6 +93,8 @@ def _with_asked_conditions(sentences: Sequence[Sentence]) -> list[Sentence]:
     for index, sentence in enumerate(sentences):
         later = [clause for other in sentences[index + 1 : index + 4] for clause in other.clauses]
         is_short_question = sentence.text.endswith("?") and len(words_of(sentence.text)) < 7
+        is_short_question &= not _TAG_QUESTIONS.issuperset(words_of(sentence.text))
+        code = "if" if any(clause.closes for clause in sentence.clauses) else code
         has_ways = any(clause.closes or clause.code in ("or", "end", "goto") for clause in later)
         if is_short_question and has_ways and later[0].code in ("step", "goto", "end"):
             text = sentence.text

@@ -73,6 +73,9 @@ def move(story: Story, clause: Clause) -> None:
     other = next(iter(candidates(story, anchor)[0]), None)
     if anchor.code in ("first", "last"):
         other = next(iter(story.branches.rank), None) if anchor.code == "first" else None
+    if other is None and anchor.code != "last":
+        story.leave_unused(anchor)
+        return
     side = "before" if anchor.code == "before" else "after"
     change(story, clause, lambda step: [e.Move(target=step).model_copy(update={side: other})])
 
@@ -95,7 +98,7 @@ def swap(story: Story, clause: Clause) -> None:
     if has_moved and len(found) < 2:
         return
     found = found or list(story.request.selection) or story.branches.steps[-2:]
-    if len(found) != 2 or not all(map(story.branches.has, found)):
+    if len(found) != 2 or not all(step in story.branches.rank and story.branches.flow.ins[step] for step in found):
         story.leave_unused(clause)
         return
     first, second = sorted(found, key=story.branches.rank.__getitem__)

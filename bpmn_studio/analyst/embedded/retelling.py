@@ -36,7 +36,11 @@ def read_step(story: Story, clause: Clause) -> None:
     ):
         ways.add_way(story, clause)
         return
-    if clause.odds.get("del", 0) > 0.1 and not clause.one("doer") and cues.REMOVAL.match(fold(clause.words("action"))):
+    if (
+        clause.odds.get("del", 0) > 0.1
+        and not clause.one("doer")
+        and cues.ORDER_TO_REMOVE.match(fold(clause.words("action")))
+    ):
         corrections.remove(story, replace(clause, code="del", spans=tuple(clause.all("object"))))
         return
     first = story.memory.fork_start

@@ -69,7 +69,13 @@ def _stretched(clause: Clause, span: Span, end: int) -> Span:
 def _finished(clause: Clause, span: Span, room: int) -> Span | None:
     words = words_of(span.text)
     is_clitic = span.kind == "object" and words in (["la"], ["las"], ["los"])
-    if span.kind in ("action", "pointer") or not words or words[-1] not in _UNFINISHED or is_clitic:
+    if (
+        span.kind in ("action", "pointer")
+        or not words
+        or words[-1] not in _UNFINISHED
+        or is_clitic
+        or span.text.lower() == "él"
+    ):
         return span
     more = _NEXT_WORDS.match(clause.text[span.end - clause.start : room - clause.start].rstrip())
     if more and span.text[-1].isalpha() and (span.kind != "doer" or _UNFINISHED.issuperset(words)):

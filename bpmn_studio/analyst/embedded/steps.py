@@ -136,7 +136,8 @@ def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
         return role, False
     action = clause.one("action")
     earlier = words_of(clause.text[: action.start - clause.start]) if action else []
-    verb = [*earlier[-3:], *words_of(clause.words("action"))[:1]]
+    nouns = {word for span in clause.spans if span.kind != "action" for word in words_of(span.text)}
+    verb = [*(word for word in earlier[-3:] if word not in nouns), *words_of(clause.words("action"))[:1]]
     if story.language == "es" and any(re.search(r"..[aei]mos$|^(?:da|he|va|ve)mos$", word) for word in verb):
         if announced and "we" not in memory.aliases:
             memory.aliases["we"] = announced
@@ -156,9 +157,9 @@ def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
 def _add(story: Story, clause: Clause, step: Step) -> str | None:
     previous = story.branches.step_before(story.memory.tip)
     new = parallel.add_beside(story, step) if story.pending.is_parallel else story.put(step)
-    step_id = next(
-        (key for key in new or () if key in story.branches.steps and story.node(key).label == step.label), None
-    )
+    added = [key for key in new or () if key in story.branches.steps]
+    # An outside party's step is drawn as our waiting for it, under another label.
+    step_id = next((key for key in added if story.node(key).label == step.label), added[0] if added else None)
     if step_id is None:
         return None
     memory = story.memory

@@ -111,6 +111,7 @@ class Story:
         for step in focus if not set(focus) & {*memory.told, memory.named} else ():
             remember(memory.told, step)
             memory.named = step
+        memory.last_sentence = [step for step in memory.last_sentence if self.branches.has(step)]
         memory.tip = self.branches.tail(memory.tip)
         memory.conditions = {key: text for key, text in memory.conditions.items() if self.branches.has(key)}
         self.hand_back_to(self.branches.step_before(memory.tip))
@@ -279,9 +280,10 @@ class Story:
 
     def pointed(self, clause: Clause) -> list[str] | None:
         """The steps that "step 3" or "this" stand for. None for a bare "it"."""
-        numbered = list(step_numbers(self.artifact))
+        # Numbers mean what they meant on the screen, whatever the message has removed since.
+        numbered = list(step_numbers(self.artifact if self.new_steps else self.request.artifact))
         selection = [key for key in self.request.selection if key in self.branches.flow.nodes]
         in_mind = [step for step in self.memory.told if self.branches.has(step)]
         if (found := pointed_at(clause.words("pointer"), numbered, selection, in_mind)) is not None:
-            return found
+            return [step for step in found if self.branches.has(step)]
         return selection if selection and not self.edits else None

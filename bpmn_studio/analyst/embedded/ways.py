@@ -343,7 +343,9 @@ def _labels(story: Story, split: str, condition: str, free: Way | None, is_empty
 def allow_several(story: Story, clause: Clause) -> None:
     way = closing.closable(story)
     if way and way.kind == "parallel" and story.sentence_steps and clause.confidence > 0.8:
-        firsts = {other.id: story.branches.steps_in(other)[0] for other in story.branches.ways(way.split)}
+        firsts = {
+            other.id: step for other in story.branches.ways(way.split) for step in story.branches.steps_in(other)[:1]
+        }
         names = [Rename(target=flow, label=story.node(step).label) for flow, step in firsts.items()]
         story.apply(Retype(target=way.split, kind="inclusive", with_partner=True), *names)
         return

@@ -39,7 +39,7 @@ _NUMBERS = {
     for value, names in enumerate(
         (
             *("one un una uno", "two dos couple par both ambos ambas", "three tres", "four cuatro", "five cinco"),
-            *("six seis", "seven siete", "eight ocho", "nine nueve", "ten diez", "eleven once", "twelve doce"),
+            *("six seis", "seven siete", "eight ocho", "nine nueve", "ten diez", "eleven", "twelve doce"),
             *("thirteen trece", "fourteen catorce", "fifteen quince"),
         ),
         1,

@@ -140,6 +140,35 @@ FLOWS = {
     ),
     "remove": (["| *Cut*, | *fold* | and *post*.", "|del Drop the *folding*."], "cut, post"),
     "remove by number": (["| *Cut*, | *fold* | and *post*.", "|del Delete ~step 1~."], "fold, post"),
+    "remove two by number": (
+        ["| *Cut*, | *fold*, | *glue* | and *post*.", "|del Delete ~step one~ |del and ~step 3~."],
+        "fold, post",
+    ),
+    "remove the one before last": (
+        ["| *Cut*, | *fold* | and *post*.", "|del Delete ~the one before last~."],
+        "cut, post",
+    ),
+    "a new step after a removal": (
+        ["| *Cut* <the card> | and *fold* <it>.", "|del No *folding*. | Then [Ann] *signs* <the form>."],
+        "cut, sign",
+    ),
+    "a place that does not exist": (
+        ["| *Cut*, | *fold* | and *post*.", "|move Move the *cutting* |before before ~step 12~."],
+        "cut, fold, post",
+    ),
+    "parallel work that never came": (
+        [
+            "|fork Two things happen in parallel. | [Ann] *prints* <the form> | and *signs* <it>.",
+            "|del Delete the *signing*.",
+            "| Then [Ann] *rests*.",
+            "| [Bob] *packs* <a box> | and [Cy] *drives* <the van>.",
+        ],
+        "print, rest, pack, drive",
+    ),
+    "a tag question is no condition": (
+        ["| [Ann] *cuts*. |x Right? | Then [Bob] *folds* |end and it ends."],
+        "cut, fold",
+    ),
     "remove the last": (["| *Cut*, | *fold* | and *post*.", "|del Delete ~the last one~."], "cut, fold"),
     "replace": (
         ["| *Cut* | and *fax* <the form>.", "|del Instead of *faxing*, |instead we *email* <it>."],

@@ -3,6 +3,7 @@
 import pytest
 
 from bpmn_studio.analyst.embedded.decisions import decision_for
+from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.nodes import GatewayNode
 from tests.analyst.embedded.chats import marked, roles, steps
 
@@ -129,3 +130,22 @@ def test_it_is_not_the_test_that_was_run():
         "| [Ann] *books* <the van>. | [Bob] *washes* <the van> | and *runs* <the brake test>.", "| [Cy] *loads* <it>."
     )
     assert "Load van" in steps(chat)
+
+
+def test_a_noun_that_ends_like_we_do_names_no_doer():
+    assert roles(marked("| <Los reclamos> se *archivan*.", language="es")) == {"Archivar reclamos": None}
+
+
+def test_a_holiday_request_is_no_timer():
+    start = marked("|start It starts when {a holiday request arrives}. | [Ann] *logs* <it>.").artifact.nodes[0]
+    assert (start.label, start.event_type) == ("Holiday request arrives", "none")
+
+
+def test_the_story_goes_on_after_an_outside_party():
+    chat = marked(
+        "| [Ann] *packs* <the box> | and [the courier] *collects* <it>.",
+        "|outside [The courier]! is another firm.",
+        "| [The courier] *delivers* <it>. | [Ann] *files* <the slip>.",
+    )
+    labels = {node.id: node.label for node in chat.artifact.nodes}
+    assert [labels[key].split()[0] for key in step_numbers(chat.artifact)] == ["Pack", "Wait", "Wait", "File"]

@@ -58,7 +58,16 @@ def test_a_span_never_starts_in_its_middle():
 
 
 @pytest.mark.parametrize(
-    ("text", "iso"), [("two days", "P2D"), ("48h", "PT48H"), ("una semana", "P1W"), ("soon", None)]
+    ("text", "iso"),
+    [
+        ("two days", "P2D"),
+        ("48h", "PT48H"),
+        ("una semana", "P1W"),
+        ("soon", None),
+        ("once 3 days pass", "P3D"),
+        ("un plazo de once días", "P11D"),
+        ("a week", "P1W"),
+    ],
 )
 def test_durations(text, iso):
     assert duration(text) == iso
