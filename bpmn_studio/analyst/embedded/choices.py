@@ -1,6 +1,8 @@
 """Opening a choice: where it goes, and what it asks."""
 
-from bpmn_studio.analyst.embedded import steps, things
+import re
+
+from bpmn_studio.analyst.embedded import cues, steps, things
 from bpmn_studio.analyst.embedded.decisions import (
     decision_for,
     is_exception,
@@ -8,6 +10,7 @@ from bpmn_studio.analyst.embedded.decisions import (
     told_condition,
 )
 from bpmn_studio.analyst.embedded.labels import condition_label
+from bpmn_studio.analyst.embedded.mentions import SURE
 from bpmn_studio.analyst.embedded.story import Opening, Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.wording import (
@@ -24,9 +27,14 @@ from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import Insert, Move, Remove
 from bpmn_studio.process.fragments import Branch, Choice, Step
 
+_WHETHER = re.compile(r"\b(?:if|whether|si) (.+?)(?: or | o |[.,;]|$)")
+
 
 def condition_of(story: Story, clause: Clause) -> str:
     """In "either funds it or shelves it", each action is its own condition."""
+    if cues.says(cues.FORMER_OR_LATTER, clause):
+        asked = _WHETHER.search(story.last_told.text) if story.last_told and clause.code == "if" else None
+        return asked[1] if asked else ""
     if (said := clause.words("value")) and is_pronoun(said):
         return clause.text[clause.text.index(said) :]
     if said or not clause.one("action"):
@@ -39,9 +47,10 @@ def condition_of(story: Story, clause: Clause) -> str:
 def narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool:
     """Two conditions with no step between them are one: "if it is dry, and if there is room"."""
     openings = story.pending.openings
-    if not openings or len(openings[-1].branches) > 1 or (not condition and clause.one("action")):
+    if not openings or len(openings[-1].branches) > 1:
         return False
     if not condition:
+        steps.tell(story, clause)
         return True
     first = openings.pop().condition
     link = words_of(clause.text)[0]
@@ -54,7 +63,8 @@ def narrows_the_condition(story: Story, clause: Clause, condition: str) -> bool:
 def makes_optional(story: Story, clause: Clause, condition: str) -> bool:
     """ "The polishing is only for brass", of a step that is already there."""
     is_alone = not story.new_steps and not any(other.code in ("step", "goto", "end") for other in story.ahead)
-    step = steps.same_step(story, clause) if is_alone and clause.one("action") and not story.is_anchored else None
+    named = story.matches(clause, by_sense=False) if is_alone and clause.one("action") and not story.is_anchored else []
+    step = next((match.id for match in named if match.score >= SURE - 0.1), None)
     if step is None or story.pending.openings or story.is_answering:
         return False
     decision = decision_for(condition, story.language)
@@ -80,9 +90,10 @@ def is_part_of_condition(story: Story, clause: Clause) -> bool:
     """In "if the check shows a fault", the check is a known step and no new one."""
     is_followed = bool(story.ahead) and story.ahead[0].code not in ("or", "both", "x")
     is_followed &= bool(story.ahead) and not CONJUNCTIONS.intersection(words_of(story.ahead[0].text)[:1])
-    return (
-        is_followed and bool(clause.one("action")) and not clause.one("doer") and bool(steps.same_step(story, clause))
-    )
+    if not is_followed or not clause.one("action") or clause.one("doer"):
+        return False
+    is_tail_of_value = [span.kind for span in clause.spans] == ["value", "action"] and bool(clause.odds)
+    return is_tail_of_value or bool(steps.same_step(story, clause))
 
 
 def open_choice(story: Story, clause: Clause, condition: str) -> None:
@@ -95,7 +106,7 @@ def open_choice(story: Story, clause: Clause, condition: str) -> None:
         answer, otherwise = otherwise, answer
     elif not condition and clause.one("action"):
         label = question_from(steps.label_of(story, clause), language)
-    elif condition and (memory.depends_on or not clause.one("value")):
+    elif condition and (memory.depends_on or (clause.one("action") and not clause.one("value"))):
         label = (
             question_from(without_determiners(memory.depends_on), language)
             if memory.depends_on
@@ -104,7 +115,7 @@ def open_choice(story: Story, clause: Clause, condition: str) -> None:
         answer, otherwise = condition_label(condition), say("embedded.else", language)
     memory.depends_on = ""
     branch = Branch(condition=answer, quote=story.quote)
-    told = "no " * is_exception(clause) + told_condition(clause)
+    told = "no " * is_exception(clause) + (told_condition(clause) if clause.one("action") else condition)
     story.pending.openings.append(Opening(label, told, [branch], otherwise, story.pending.is_doubted))
     story.pending.has_looped = False
 

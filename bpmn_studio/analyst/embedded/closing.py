@@ -7,6 +7,7 @@ from bpmn_studio.analyst.embedded.branches import Way
 from bpmn_studio.analyst.embedded.labels import condition_label, tidy
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
+from bpmn_studio.analyst.embedded.wording import is_negated, words_of
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import Redirect, Rename, Retype
 from bpmn_studio.process.fragments import End
@@ -100,8 +101,18 @@ def _opened_in_each(story: Story, way: Way) -> bool:
 
 
 def end(story: Story, clause: Clause) -> None:
-    if clause.one("action"):
+    if _is_subject(clause) and (value := clause.one("value")) and (action := clause.one("action")):
+        clause = replace(clause, spans=(replace(value, text=f"{value.text} {action.text}"),))
+    if clause.one("action") and not is_negated(clause.text):
         steps.tell(story, clause)
+    if (
+        story.ahead
+        and story.ahead[0].code == "step"
+        and words_of(story.ahead[0].text)[:1] in (["and"], ["y"])
+        and story.request.is_document
+    ):
+        story.ahead.append(replace(clause, spans=tuple(clause.all("value")), closes=0))
+        return
     if ending := next((other for other in story.ahead[:2] if other.code == "end" and other.one("action")), None):
         story.ahead[story.ahead.index(ending)] = replace(ending, spans=(*ending.spans, *clause.all("value")))
         return
@@ -109,7 +120,7 @@ def end(story: Story, clause: Clause) -> None:
         return
     if _may_rejoin(story, clause):
         return
-    label = tidy(condition_label(clause.words("value")), 7) if not _is_subject(clause) else ""
+    label = tidy(condition_label(clause.words("value")), 7)
     if story.pending.openings or story.is_answering:
         is_done = story.put(End(label=label, quote=story.quote)) is not None
         ways = (
@@ -129,7 +140,7 @@ def end(story: Story, clause: Clause) -> None:
 
 
 def _is_subject(clause: Clause) -> bool:
-    """In "it ends once the customer pays", "the customer" is no outcome."""
+    """In "it ends once the customer pays", the outcome is the whole phrase."""
     value, action = clause.one("value"), clause.one("action")
     return bool(value and action and value.end + 1 == action.start)
 

@@ -37,6 +37,9 @@ def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
     if not matches:
         return [], False
     bonus = {match.id: 0.3 * min(match.score, 1.5) for match in anywhere}
+    thing = next((span.text for span in clause.all("object") if not is_pronoun(span.text)), "")
+    if anywhere and (holders := {match.id for match in story.named_anywhere(replace(clause, text=thing))}):
+        bonus = {m.id: bonus.get(m.id, 0) + 0.15 if m.id in holders else -0.1 for m in matches}
     if clause.code == "who" and clause.odds:
         bonus |= {step: bonus.get(step, 0) + 0.1 for step in _of_the_old_doer(story, clause)}
     matches = sorted((Match(m.id, m.score + bonus.get(m.id, 0)) for m in matches), key=lambda match: -match.score)
@@ -130,7 +133,7 @@ def reassign(story: Story, clause: Clause) -> None:
     named, role = _new_doers(clause), _new_doer(story, clause)
     if clause.code == "who" and not story.names_a_step(clause) and not clause.one("pointer") and not story.has_named:
         is_false_start = not story.sentence_steps and any(other.code == "step" for other in story.ahead)
-        if is_false_start or clause.confidence < 0.6:
+        if is_false_start or (clause.confidence < 0.6 and not story.named_anywhere(clause)):
             story.memory.next_doer = role if is_false_start else None
             return
     is_new = clause.one("action") and all(match.score < LIKELY for match in story.matches(clause, by_role=False))

@@ -5,7 +5,7 @@ import re
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.base.text import fold
 
-_WITHOUT_ITS_CUE = 0.08
+_WITHOUT_ITS_CUE = 0.01
 
 
 def _any_of(*beginnings: str) -> re.Pattern[str]:
@@ -23,11 +23,17 @@ _REMOVAL = _any_of(
 AT_ONCE = _any_of(
     "simultane|concurrent|in parallel|at the same time", "en paralelo|paralelamente|a la vez|al mismo tiempo"
 )
+FORMER_OR_LATTER = _any_of("the (?:former|latter)|the (?:first|second) case|el (?:primer|segundo) caso")
+EARLIEST = re.compile(
+    r"(?:and |y )?(?:earlier|ahead of (?:both|all|either)|before (?:all|any|both|either)|antes (?:de|que) (?:todo|nada|amb))"
+)
+ALTERNATIVES = _any_of("can happen|possib|option|either|one of|one or the other|opcion|cualquiera de|un[oa] u otr")
 _FINISH = (
     r"end|finish|conclu|complet|stop|clos|terminat|over\b|through\b|we'?re done|no further|goes no|that'?s that",
     r"termin|acab|fin|cierr|cerr|muer|murio|hasta a[hq]|se queda|no sigue",
 )
 FINISH = _any_of(*_FINISH)
+_EVEN_BOTH = _any_of("both|more|several|all\\b|combin|same time|amb[oa]s|o l[oa]s|mas|vari[oa]s|a la vez")
 _TIME_OR_COMPANY = re.compile(
     r"^(?:(?:and|then|so|y|luego|ya|despues),? )*(?:(with|con|upon|on|after|once|as soon as|tras|una vez)|when|cuando)\b"
 )
@@ -53,8 +59,10 @@ def says(cue: re.Pattern[str], clause: Clause) -> bool:
     return bool(cue.search(fold(clause.text).replace("’", "'")))
 
 
-def fit(code: str, clause: Clause) -> float:
-    return 1.0 if code not in _CUES or says(_CUES[code], clause) else _WITHOUT_ITS_CUE
+def fit(code: str, clause: Clause, *, is_document: bool) -> float:
+    cue = FINISH if code == "end" and is_document else _CUES.get(code)
+    is_exclusive = code in ("both", "fork") and says(ALTERNATIVES, clause) and not says(_EVEN_BOTH, clause)
+    return _WITHOUT_ITS_CUE if is_exclusive or (cue and not says(cue, clause)) else 1.0
 
 
 def may_only_tell_the_time(clause: Clause) -> bool:

@@ -1,6 +1,6 @@
 """Whether a clause is still inside the open branches, or for all of them again."""
 
-from bpmn_studio.analyst.embedded import closing
+from bpmn_studio.analyst.embedded import closing, cues
 from bpmn_studio.analyst.embedded.doubts import LEAST_OFFERED
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import TELLING_CODES, Clause
@@ -15,6 +15,8 @@ def levels_closed(story: Story, clause: Clause) -> int:
     if clause.code in ("or", "par", "both", "goto", "until", "ref") or (story.pending.openings and not clause.closes):
         return 0
     if story.has_closed and not story.sentence_steps:
+        return 0
+    if cues.says(cues.FORMER_OR_LATTER, clause) and not story.memory.is_past_a_join:
         return 0
     is_rework = story.sentence_steps and any(other.code == "goto" for other in story.ahead)
     if is_rework and clause.code == "step" and clause.odds:

@@ -19,7 +19,7 @@ MOST_LABEL_WORDS = 7
 _DANGLING = (
     DETERMINERS | CONJUNCTIONS | {"of", "to", "for", "in", "with", "de", "del", "al", "en", "con", "para", "que"}
 )
-_NEVER_LAST = word_set("the a an of to from and or el la los las un una de del al y o")
+_NEVER_LAST = word_set("the a an of to from that which and or el la los las un una de del al y o")
 _PARTICLES = {"up", "down", "out", "off", "back", "in", "on", "over", "away"}
 _EMPTY_SUBJECT = re.compile(
     r"^(?:(?:it|they|he|she|that)(?:['’]s|['’]re| is| are| was| were)|theyre|its|there(?:['’]s| is| are)|the) +", re.I

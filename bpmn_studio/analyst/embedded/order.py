@@ -10,7 +10,7 @@ from bpmn_studio.analyst.embedded.roles import is_pronoun_doer
 from bpmn_studio.analyst.embedded.story import Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.analyst.embedded.verbs import is_untensed
-from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, verb_key, word_set
+from bpmn_studio.analyst.embedded.wording import is_pronoun, key_words, verb_key, word_set, words_of
 from bpmn_studio.process.edits import SetStart
 
 _HAPPENINGS = word_set("arrive come finish end pass llegar venir terminar acabar finalizar")
@@ -26,7 +26,8 @@ def mentioned(story: Story, clause: Clause) -> str | None:
     best = max(matches, key=lambda match: match.score + 0.08 * (match.id == last), default=None)
     if best is None:
         return None
-    is_whole_step = clause.one("doer") and any(not is_pronoun(span.text) for span in clause.all("object"))
+    has_object = any(not is_pronoun(span.text) for span in clause.all("object"))
+    is_whole_step = has_object and (clause.one("doer") or story.request.is_document)
     return best.id if best.score >= (0.6 if is_whole_step else LIKELY - 0.1 * (best.id == last)) else None
 
 
@@ -36,7 +37,8 @@ def after(story: Story, clause: Clause) -> None:
     things.note_mentioned(story, clause)
     if step is None:
         shares_doer = is_pronoun_doer(clause.words("doer")) or (
-            not clause.one("doer") and is_untensed(clause.words("action"))
+            not clause.one("doer")
+            and (is_untensed(clause.words("action")) or {"having", "haber"} & {*words_of(clause.text)})
         )
         if story.ahead and shares_doer and (doer := story.doer_of(story.ahead[0])):
             remember(memory.doers, doer)

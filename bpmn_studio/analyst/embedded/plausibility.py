@@ -34,6 +34,7 @@ _STATES = word_set(
 # After this many words of aside, "and they..." goes on with the anecdote.
 _ANECDOTE_WORDS = 30
 _TAG_QUESTIONS = word_set("ok okay right yes no see you got it vale verdad si me explico sigues entiendes va dale")
+_BEING_IN_CHARGE = ("run", "manage", "look after", "own", "head", "lead", "dirijo", "coordino")
 _LEAST_ASIDE = 0.01
 _OPENERS = ("if", "or", "late", "fail", "remind", "each")
 # A wrong branch, loop or correction spoils more than a wrong step does, and so needs more than the best odds.
@@ -51,14 +52,21 @@ def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document:
         for index, clause in enumerate(sentence.clauses):
             clause = _with_lexical_odds(mended(clause), sentence.clauses[index + 1 :]) if clause.odds else clause
             odds = {
-                code: share * cues.fit(code, clause) * _fit(code, clause, clauses, sentence.clauses[index + 1 :])
-                for code, share in ({"x": _LEAST_ASIDE} | clause.odds).items()
+                code: share
+                * cues.fit(code, clause, is_document=is_document)
+                * _fit(code, clause, clauses, sentence.clauses[index + 1 :])
+                for code, share in (
+                    {"step" if clause.one("action") and clause.code == "end" else "x": _LEAST_ASIDE} | clause.odds
+                ).items()
                 if (has_steps or code not in _NEED_STEPS) and not (is_document and code in _NOT_IN_DOCUMENTS)
             }
             if clause.odds:
                 clause = _recoded(clause, odds or {"x": 1.0})
             elif is_document and clause.code in _NOT_IN_DOCUMENTS:
                 clause = replace(clause, code="x")
+            is_own_job = fold(clause.words("doer")) in ("i", "yo") and fold(clause.words("action")) in _BEING_IN_CHARGE
+            if is_own_job and not has_steps and clause.code == "step":
+                clause = _recoded(clause, {"x": 1.0})
             is_run_on = words_of(clause.text)[:1] in (["and"], ["y"]) and not clause.closes and not is_document
             if aside_words > _ANECDOTE_WORDS and is_run_on and clause.code == "step" and clause.odds:
                 clause = _recoded(clause, {"x": 0.7, "step": 0.3})
@@ -81,8 +89,18 @@ def _with_lexical_odds(clause: Clause, after: Sequence[Clause]) -> Clause:
         r"(?:only|solo|solamente|unicamente|nada mas) (?:if|when|for|si|cuando|para)$", lead
     ):
         return replace(clause, spans=tuple(clause.all("value")), odds={"if": 0.8, "after": 0.2})
-    if clause.code == "step" and (cue := cues.AT_ONCE.search(text)) and clause.one("action"):
-        is_first_of_two = cue.start() > 8 and bool(after) and after[0].code == "step"
+    if clause.code == "step" and cues.EARLIEST.match(text) and clause.one("action"):
+        return replace(clause, odds={"first": 0.8, "step": 0.2})
+    names_both_ways = value and len(words := words_of(value.text)) < 6 and {"or", "o"} & {*words[1:-1]} and not lead
+    if clause.code in ("if", "or") and names_both_ways and clause.closing_odds > 0.3 and not clause.one("action"):
+        return replace(clause, spans=(), closes=1, odds={"x": 1.0})
+    if clause.code == "depends" and clause.odds.get("if", 0) > 0.25 and after and after[0].code == "step":
+        return replace(clause, odds={"if": 0.6, "depends": 0.4})
+    if clause.code in ("step", "par") and (cue := cues.AT_ONCE.search(text)) and clause.one("action"):
+        doer = clause.one("doer")
+        is_first_of_two = doer and doer.end < clause.start + cue.start() and after and after[0].code == "step"
+        if clause.code == "par" and not (is_first_of_two and clause.odds.get("fork", 0) > 0.1):
+            return clause
         return replace(clause, odds={"fork" if is_first_of_two else "par": 0.7, "step": 0.3})
     return clause
 

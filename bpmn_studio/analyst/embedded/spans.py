@@ -8,6 +8,7 @@ from bpmn_studio.analyst.embedded.wording import ARTICLES, CONJUNCTIONS, PREPOSI
 
 _UNFINISHED = ARTICLES | PREPOSITIONS | CONJUNCTIONS | {"del", "al", "misma", "mismo", "our"}
 _PARTICLES = word_set("in on by")
+_ADVERBS = word_set("again too first next then instead afterwards later after also")
 _HELPING_VERBS = word_set("has have gets get tried decide decides needs")
 _NEXT_WORDS = re.compile(r"(?: +(?!(?:and|then|y|luego|to|for|para)\b)[^\s,;:.()]+){1,3}")
 
@@ -68,6 +69,12 @@ def _stretched(clause: Clause, span: Span, end: int) -> Span:
 
 def _finished(clause: Clause, span: Span, room: int) -> Span | None:
     words = words_of(span.text)
+    left = clause.text[span.end - clause.start : room - clause.start].rstrip(" .,;")
+    lacks_its_noun = (
+        span.kind == "rest" and words[-2:-1] in (["the"], ["a"], ["an"]) and re.fullmatch(r" [a-z]+(?<!ly)", left)
+    )
+    if lacks_its_noun and left.strip() not in _ADVERBS:
+        return _stretched(clause, span, span.end + len(left))
     is_clitic = span.kind == "object" and words in (["la"], ["las"], ["los"])
     if (
         span.kind in ("action", "pointer")

@@ -42,7 +42,7 @@ def word_before(clause: Clause, span: Span) -> str:
 def only_says_who(story: Story, clause: Clause) -> bool:
     """ "Which the porter does" gives a doer to the step before it."""
     is_bare = all(is_pronoun(span.text) for span in clause.all("object")) and not clause.one("rest")
-    is_doing = verb_key(clause.words("action"), story.language) in ("do", "hacer", "encargar")
+    is_doing = verb_key(clause.words("action"), story.language) in ("do", "hacer") or "se encarga" in clause.text
     is_last_word = not story.ahead or bool(story.ahead[0].one("doer"))
     is_doing |= not clause.one("action") and is_last_word and not (story.last_told and story.last_told.one("doer"))
     return is_bare and is_doing and bool(clause.one("doer")) and bool(story.sentence_steps)
@@ -75,8 +75,8 @@ def step_from(story: Story, clause: Clause) -> tuple[Step, bool]:
     """The step, and whether its doer is only a guess."""
     memory = story.memory
     thing = things.acted_on(story, clause)
-    things.note_object(story, clause, thing)
     role, is_guessed = _role(story, clause)
+    things.note_object(story, clause, thing)
     action, said = clause.one("action"), clause.one("object")
     is_automatic = role in memory.systems and bool(role)
     kind = _KINDS.get(action.trait if action else "", "service" if is_automatic else "user")

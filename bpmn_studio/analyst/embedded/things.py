@@ -28,6 +28,7 @@ _LONGEST_THING = 6
 _WITHIN_REACH = 3
 _LONG_AGO = 15
 _PASSING_VERBS = word_set("run do perform carry conduct measure take hacer realizar efectuar medir tomar ajustar")
+_TO_OTHERS = re.compile(r"\b(?:a|to|from) (?:\w+ )?(\w{4,}s)[.,]?$")
 _ARTICLE_FORMS = {
     **dict.fromkeys(("el", "un", "al", "del", "este", "ese", "lo"), "lo"),
     **dict.fromkeys(("la", "una", "esta", "esa"), "la"),
@@ -47,7 +48,15 @@ def note_object(story: Story, clause: Clause, thing: str) -> None:
         return
     name = " ".join(words[1:]) if words[0] in PREPOSITIONS and len(words) > 1 else thing
     traits = {span.trait for span in clause.spans}
-    if "send" in traits and traits.isdisjoint(("read", "written")) and _is_person(story, thing):
+    others = _TO_OTHERS.search(clause.text)
+    if "send" in traits and others:
+        story.memory.addressee = tidy(others[1])
+    if (
+        "send" in traits
+        and traits.isdisjoint(("read", "written", "outsider"))
+        and _is_person(story, thing)
+        and not others
+    ):
         story.memory.addressee = tidy(without_determiners(name.removeprefix("al ")))
     else:
         remember(story.memory.things, name)
@@ -176,7 +185,7 @@ def _case_in_front(story: Story) -> str:
         not last
         or not case
         or case.end != last.end
-        or set(words_of(last.text[: case.start - last.start])) - CONJUNCTIONS
+        or set(words_of(last.text[: case.start - last.start].rpartition(":")[2])) - CONJUNCTIONS
     ):
         return ""
     return case.text[0].lower() + case.text[1:]

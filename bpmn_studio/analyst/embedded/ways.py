@@ -26,6 +26,7 @@ from bpmn_studio.analyst.embedded.wording import (
     is_pronoun,
     key_words,
     overlap,
+    verb_key,
     words_of,
 )
 from bpmn_studio.locales.catalogue import say
@@ -50,7 +51,13 @@ def begin(story: Story, clause: Clause) -> None:
         return
     if narrows_the_condition(story, clause, condition) or makes_optional(story, clause, condition):
         return
-    if _is_another_range(story, condition) or _is_really_another_way(story, clause, condition):
+    if _returns_to_an_alternative(story, condition):
+        steps.tell(story, clause)
+    elif _is_another_range(story, condition):
+        _reopen(story, is_certain=True)
+        _enter_way(story, str(story.memory.last_choice), condition, is_empty=False)
+        steps.tell(story, clause)
+    elif _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     elif _opens_nothing(story, clause):
         story.is_overruled = True
@@ -59,6 +66,20 @@ def begin(story: Story, clause: Clause) -> None:
         open_choice(story, clause, condition)
         if not is_part_of_condition(story, clause):
             steps.tell(story, clause)
+
+
+def _returns_to_an_alternative(story: Story, condition: str) -> bool:
+    """After "she either approves or denies it", "if it is denied" goes on in the branch that denies."""
+    split, branches = story.memory.last_choice or "", story.branches
+    if not branches.has(split) or story.memory.conditions.get(split) != "" or story.pending.openings:
+        return False
+    said = set() if is_negated(condition) or _told_since(story, split) else {*key_words(condition, story.language)}
+    for way in branches.ways(split):
+        first = branches.steps_in(way)[:1]
+        if first and verb_key(story.node(first[0]).label, story.language) in said and branches.exit_of(way):
+            story.memory.tip, story.memory.is_past_a_join = branches.tail(way.id), False
+            return True
+    return False
 
 
 def _opens_nothing(story: Story, clause: Clause) -> bool:
@@ -113,16 +134,16 @@ def _told_since(story: Story, split: str) -> list[str]:
     return [s for s in branches.steps if join and branches.leads_to(join, s) and branches.leads_to(s, story.memory.tip)]
 
 
-def _reopen(story: Story) -> None:
+def _reopen(story: Story, *, is_certain: bool = False) -> None:
     """An "otherwise" shows that the steps since a lone "if" were still part of its branch."""
     split, branches = story.memory.last_choice, story.branches
-    if not split or not closing.free_way(story, split) or closing.awaits_other_way(story):
+    if not split or not (is_certain or (closing.free_way(story, split) and not closing.awaits_other_way(story))):
         return
     since = _told_since(story, split)
     is_plain = all(branches.around(step) == branches.around(split) for step in since)
     if 0 < len(since) <= _FEW and is_plain and set(since) <= set(story.new_steps):
-        first = branches.ways(split)[0].id
-        if story.apply(*(Move(target=step, branch_end=first) for step in since)) is not None:
+        last_told = [way for way in branches.ways(split) if not branches.is_unstated(way)][-1:]
+        if story.apply(*(Move(target=step, branch_end=way.id) for way in last_told for step in since)) is not None:
             story.memory.tip = since[-1]
 
 
@@ -132,6 +153,9 @@ def add_way(story: Story, clause: Clause) -> None:
     openings = story.pending.openings
     is_continued = bool(story.behind) and story.behind[-1].code == "or" and not story.behind[-1].one("action")
     if is_continued and not clause.one("value"):
+        steps.tell(story, clause)
+        return
+    if _returns_to_an_alternative(story, clause.words("value")):
         steps.tell(story, clause)
         return
     if not openings:
@@ -183,7 +207,13 @@ def _shares_the_verb(story: Story, clause: Clause) -> Clause:
     """ "Picks a basic account or a premium account" has one verb for both ways."""
     last, words = story.last_told, clause.text.strip(" .,;").split()
     is_noun_phrase = 2 < len(words) < 7 and words[0].lower() in ("or", "o") and words[1].lower() in ARTICLES
-    if clause.spans or not is_noun_phrase or not story.sentence_steps or not last or not (verb := last.one("action")):
+    if (
+        any(span.kind != "object" for span in clause.spans)
+        or not is_noun_phrase
+        or not story.sentence_steps
+        or not last
+        or not (verb := last.one("action"))
+    ):
         return clause
     thing = Span("object", clause.start, clause.end, " ".join(words[1:]))
     return replace(clause, spans=(replace(verb, start=clause.start, end=clause.start), thing))
