@@ -7,6 +7,7 @@ from bpmn_studio.analyst.embedded import (
     casting,
     closing,
     corrections,
+    cues,
     doubts,
     joins,
     loops,
@@ -92,6 +93,8 @@ def _read(story: Story, clause: Clause) -> None:
     closes = joins.levels_closed(story, clause)
     for _ in range(closes):
         closing.close(story)
+    if closes and cues.says(cues.GOING_ON, clause):
+        story.memory.last_choice = None
     count = len(story.new_steps)
     if handler := _HANDLERS.get(clause.code):
         handler(story, clause)
@@ -171,6 +174,7 @@ def _aside(story: Story, clause: Clause) -> None:
     """A clause that may have been a step is shown, never dropped silently."""
     if clause.odds.get("same", 0) > LEAST_OFFERED and len(story.cast.named_in(clause.text, story.lanes)) == 2:
         casting.same_role(story, replace(clause, spans=()))
+    corrections.note_subject_of_correction(story, clause)
     if story.sentence_steps and duration(clause.text):
         notes.keep_note(story, replace(clause, code="fact"))
     if clause.one("action") and clause.odds.get("step", 0) >= LEAST_OFFERED and not steps.same_step(story, clause):

@@ -122,7 +122,7 @@ def open_choice(story: Story, clause: Clause, condition: str) -> None:
 
 def _return_to_checked_step(story: Story, condition: str) -> None:
     """A branch that is told late, "if the check fails", goes after the step that it speaks of."""
-    if story.new_steps or story.is_anchored or story.is_answering or story.pending.openings or story.has_closed:
+    if story.new_steps or story.is_anchored or story.is_answering or story.pending.openings or story.has_joined:
         return
     if story.request.is_document:
         return

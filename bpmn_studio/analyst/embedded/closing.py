@@ -82,7 +82,7 @@ def close(story: Story) -> None:
     memory, pending = story.memory, story.pending
     settle_inclusive(story)
     pending.openings.clear()
-    story.has_closed = True
+    story.has_closed = story.has_joined = True
     if memory.vacant and memory.vacant == memory.tip:
         memory.vacant = None
         return

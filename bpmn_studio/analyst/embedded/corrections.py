@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import doubts, steps
+from bpmn_studio.analyst.embedded import cues, doubts, steps
 from bpmn_studio.analyst.embedded.labels import step_label, tidy
 from bpmn_studio.analyst.embedded.memory import remember
 from bpmn_studio.analyst.embedded.mentions import LIKELY, POSSIBLE, Candidate, Match
@@ -90,6 +90,15 @@ def note_mention(story: Story, clause: Clause) -> None:
         story.memory.named, story.has_named = found[0][0], True
 
 
+def note_subject_of_correction(story: Story, aside: Clause) -> None:
+    """ "One thing about the dyeing. Ann does it now": the aside names what the correction calls "it"."""
+    if story.has_named or story.edits or not any(clause.code in ("who", "del", "auto") for clause in story.later):
+        return
+    best, *others = [*story.named_anywhere(aside), Match("", 0), Match("", 0)]
+    if best.score >= _ONE_RARE_WORD and best.score > 1.5 * others[0].score:
+        story.memory.named = best.id
+
+
 def remove(story: Story, clause: Clause) -> None:
     if not story.names_a_step(clause) and (branch := _branch_named(story, clause.words("value"))):
         story.is_correction = story.apply(e.Remove(target=branch)) is not None
@@ -103,10 +112,18 @@ def remove(story: Story, clause: Clause) -> None:
         return
     found, is_sure = candidates(story, clause)
     is_named = clause.one("pointer") or story.has_named or story.names_a_step(clause) or story.named_anywhere(clause)
-    if clause.odds and not is_named and (len(clause.text.split()) > _LONGEST_BARE_ORDER or clause.confidence < 0.7):
+    if (
+        clause.odds
+        and not is_named
+        and (len(clause.text.split()) > _LONGEST_BARE_ORDER or not _is_a_plain_order(clause))
+    ):
         return
     story.removed += [Candidate(step, story.node(step).label, "") for step in found[: None if is_sure else 1]]
     change(story, clause, lambda step: [e.Remove(target=step)])
+
+
+def _is_a_plain_order(clause: Clause) -> bool:
+    return clause.confidence > (0.5 if cues.says(cues.ORDER_TO_REMOVE, clause) else 0.9)
 
 
 def _repeats_a_removal(story: Story, clause: Clause) -> bool:
@@ -147,16 +164,26 @@ def reassign(story: Story, clause: Clause) -> None:
         return
     if named[-1].trait == "system" and role not in story.memory.systems:
         story.memory.systems.append(role)
-    change(story, clause, lambda step: [e.Reassign(target=step, role=role)])
+    change(story, clause, lambda step: [e.Reassign(target=step, role=role), *_with_its_object(story, clause, step)])
     story.guessed_doers = [step for step in story.guessed_doers if step != story.memory.named]
     if story.memory.named == story.last_step:
         remember(story.memory.doers, role)
+
+
+def _with_its_object(story: Story, clause: Clause, step: str) -> list[e.Edit]:
+    """A step that was broken off after its verb is finished when it is said again."""
+    is_bare = step in story.new_steps and " " not in story.node(step).label and clause.one("action")
+    return [e.Rename(target=step, label=steps.label_of(story, clause))] if is_bare else []
 
 
 def replace_step(story: Story, clause: Clause) -> None:
     if not clause.one("action"):
         if clause.one("doer"):
             reassign(story, clause)
+        return
+    if story.memory.next_doer and story.behind and not story.sentence_steps and not story.has_named:
+        # "Then Ann, sorry, Bob signs it" replaces no step.
+        story.ahead.insert(0, replace(clause, code="step", odds={}))
         return
     role = None if is_pronoun_doer(clause.words("doer")) else steps.stated_doer(story, clause)
     old = next((c for c in story.ahead if c.code == "del"), None)

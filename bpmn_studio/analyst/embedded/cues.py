@@ -14,7 +14,9 @@ def _any_of(*beginnings: str) -> re.Pattern[str]:
 
 CONDITION = _any_of(r"(?:if|unless|should|where|whenever|in case|provided|for|si|salvo|en caso|para|como|que)\b")
 RESTRICTION = _any_of("only", "just", "solo", "solamente", "unicamente", "nomas", "nada mas")
-ORDER_TO_REMOVE = re.compile(r"(?:remove|delete|scrap|scrub|ditch|axe|(?:borr|elimin|quit|tach)a(?:l[oae])?|suprime)$")
+ORDER_TO_REMOVE = _any_of(
+    r"(?:remove|delete|scrap|scrub|ditch|axe|take \w+(?: \w+)? out|(?:borr|elimin|quit|tach|sac)a(?:l[oae])?|suprim[ae])\b"
+)
 _REMOVAL = _any_of(
     "remov|delet|drop|scrap|scrub|scratch|strike|lose|bin|axe|ditch|cut|cross|forget|skip|omit|eras|leave|take|rid|out",
     r"no longer|any ?more|stopp|quit|gave up|don'?t|doesn'?t|not\b|nobody",
@@ -27,6 +29,7 @@ FORMER_OR_LATTER = _any_of("the (?:former|latter)|the (?:first|second) case|el (
 EARLIEST = re.compile(
     r"(?:and |y )?(?:earlier|ahead of (?:both|all|either)|before (?:all|any|both|either)|antes (?:de|que) (?:todo|nada|amb))"
 )
+GOING_ON = _any_of("continues|resumes|continua|se reanuda|se retoma")
 ALTERNATIVES = _any_of("can happen|possib|option|either|one of|one or the other|opcion|cualquiera de|un[oa] u otr")
 _FINISH = (
     r"end|finish|conclu|complet|stop|clos|terminat|over\b|through\b|we'?re done|no further|goes no|that'?s that",

@@ -19,6 +19,7 @@ _QUALIFIER = re.compile(
 )
 _UNLESS = re.compile(r"\b(?:unless|except|a menos que|a no ser que|salvo|excepto)\b", re.IGNORECASE)
 _CONTRACTIONS = (
+    (r"['’]s been\b", " has been"),
     (r"\b(it|that|there|he|she|everything|something|nothing|anything)['’]s\b", r"\1 is"),
     (r"['’]re\b", " are"),
     (r"\bI['’]?m\b", "I am"),

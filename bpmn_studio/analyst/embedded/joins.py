@@ -11,20 +11,20 @@ _EXPLICIT = 0.8
 
 def levels_closed(story: Story, clause: Clause) -> int:
     """How many branchings to leave. The tagger sees only nearby words, so the state of the story has a say."""
-    story.memory.is_past_a_join &= clause.code not in ("or", "par", "goto", "until")
+    if story.memory.is_past_a_join and clause.code in TELLING_CODES:
+        story.memory.is_past_a_join = False
+        if clause.code not in ("or", "goto", "until"):
+            return max(1, clause.closes)
     if clause.code in ("or", "par", "both", "goto", "until", "ref") or (story.pending.openings and not clause.closes):
         return 0
     if story.has_closed and not story.sentence_steps:
         return 0
-    if cues.says(cues.FORMER_OR_LATTER, clause) and not story.memory.is_past_a_join:
+    if cues.says(cues.FORMER_OR_LATTER, clause):
         return 0
     is_rework = story.sentence_steps and any(other.code == "goto" for other in story.ahead)
     if is_rework and clause.code == "step" and clause.odds:
         return 0
     way = closing.closable(story)
-    if clause.code in TELLING_CODES and story.memory.is_past_a_join:
-        story.memory.is_past_a_join = False
-        return max(1, clause.closes)
     may_have_ended = way and any(other.split == way.split for other in story.branches.around(story.memory.may_rejoin))
     if may_have_ended and clause.odds and clause.closing_odds < _EXPLICIT:
         return 0

@@ -61,6 +61,13 @@ def step_label(clause: Clause, thing: str, language: Language) -> str:
     head, *particles = clause.words("action").split()
     if fold(head) == "se" and particles:
         head, *particles = particles
+    if (
+        language == "en"
+        and len(particles) == 1
+        and head.lower() == infinitive(head, "en")
+        and particles[0] != infinitive(particles[0], "en")
+    ):
+        head, particles = f"{head}-{particles[0]}", []  # In "pressure tests", the second word is the verb.
     verb = infinitive(head, language)
     if language == "es" and verb.endswith("a") and clause.one("doer") and not _follows_an_article(clause):
         verb += "r"  # The dictionary knows "masilla" only as a noun.

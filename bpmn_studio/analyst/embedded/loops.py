@@ -1,5 +1,6 @@
 """Going back, repeating, and what happens when a step is late or breaks down."""
 
+import re
 from dataclasses import replace
 
 from bpmn_studio.analyst.embedded import closing, steps, ways
@@ -14,9 +15,16 @@ from bpmn_studio.process.edits import AddHandler, Confirm, Redirect, Remove
 from bpmn_studio.process.fragments import Branch, GoTo, OnEvent, Wait
 from bpmn_studio.process.nodes import BoundaryEventNode, IntermediateEventNode
 
+# "It is sent to Finance and back to IT" names two who receive it.
+_HANDED_ON = re.compile(r"and (?:back )?to the [\w ]+\.$")
+
 
 def go_to(story: Story, clause: Clause) -> None:
-    if story.pending.has_looped or _only_carries_on(story, clause):
+    if (
+        story.pending.has_looped
+        or (_HANDED_ON.match(clause.text) and story.request.is_document)
+        or _only_carries_on(story, clause)
+    ):
         return
     match = next(iter(story.matches(clause)), None)
     goes_on = any(other.code == "goto" and other.one("action") for other in story.ahead)
@@ -29,7 +37,7 @@ def go_to(story: Story, clause: Clause) -> None:
     if (goes_on or (is_rework_next and not clause.one("action"))) and not is_known:
         steps.tell(story, clause)
         story.pending.owes_loop = not goes_on
-    elif not is_known and story.ahead and not clause.one("action") and story.ahead[0].code in ("step", "ref"):
+    elif not is_known and not clause.one("action") and _next_names_the_target(story, clause):
         story.ahead[0] = replace(story.ahead[0], code="goto")
     elif clause.one("action") and (match is None or match.score < POSSIBLE) and closing.is_in_choice(story):
         steps.tell(story, clause)
@@ -38,6 +46,14 @@ def go_to(story: Story, clause: Clause) -> None:
         jump(story, target, is_sure=is_known or not clause.one("action"))
     else:
         steps.tell(story, clause)
+
+
+def _next_names_the_target(story: Story, clause: Clause) -> bool:
+    """ "It goes back to Ann, who checks it again", unless that next step is somebody else's."""
+    if not story.ahead or story.ahead[0].code not in ("step", "ref"):
+        return False
+    role, step = story.doer_of(clause), steps.same_step(story, story.ahead[0])
+    return role not in story.lanes or step is None or story.role_of(step) == role
 
 
 def _only_carries_on(story: Story, clause: Clause) -> bool:

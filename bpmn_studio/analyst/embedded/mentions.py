@@ -91,7 +91,11 @@ class Finder:
             forms = (word, verb_key(word, language))
             in_labels = [max(overlap((form,), label) for form in forms) for label in labels]
             in_quotes = [_QUOTED * (word in quote and len(word) > 4) for quote in told]
-            fits = in_labels if any(in_labels) else in_quotes
+            fits = (
+                [own * (1 + quoted) for own, quoted in zip(in_labels, in_quotes, strict=True)]
+                if any(in_labels)
+                else in_quotes
+            )
             scores = [score + fit / max(1, sum(map(bool, fits))) for score, fit in zip(scores, fits, strict=True)]
         matches = (Match(step.id, score) for step, score in zip(steps, scores, strict=True) if score)
         return sorted(matches, key=lambda match: match.score)[::-1]

@@ -23,7 +23,8 @@ def mentioned(story: Story, clause: Clause) -> str | None:
         return pointed[-1] if pointed else story.last_step
     last = story.branches.step_before(story.memory.tip)
     matches = story.matches(clause)
-    best = max(matches, key=lambda match: match.score + 0.08 * (match.id == last), default=None)
+    favour = 0.08 if clause.one("action") else 0.25
+    best = max(matches, key=lambda match: match.score + favour * (match.id == last), default=None)
     if best is None:
         return None
     has_object = any(not is_pronoun(span.text) for span in clause.all("object"))

@@ -34,6 +34,9 @@ def add_beside(story: Story, step: Step) -> list[str] | None:
         story.digress(run[-1])
     elif run:
         _leave_branches_opened_in(story, run)
+    if run:
+        around = story.branches.around
+        run = [*(way.split for way in around(run[0]) if way not in around(memory.tip)), *run]
     new = story.put(step)
     added = [key for key in new or () if key in story.branches.steps]
     splits = [key for key in new or () if key in story.branches.rank and story.branches.flow.is_split(key)]

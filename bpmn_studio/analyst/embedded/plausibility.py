@@ -34,7 +34,7 @@ _STATES = word_set(
 # After this many words of aside, "and they..." goes on with the anecdote.
 _ANECDOTE_WORDS = 30
 _TAG_QUESTIONS = word_set("ok okay right yes no see you got it vale verdad si me explico sigues entiendes va dale")
-_BEING_IN_CHARGE = ("run", "manage", "look after", "own", "head", "lead", "dirijo", "coordino")
+_BEING_IN_CHARGE = ("run", "manage", "look after", "look", "own", "head", "lead", "dirijo", "coordino")
 _LEAST_ASIDE = 0.01
 _OPENERS = ("if", "or", "late", "fail", "remind", "each")
 # A wrong branch, loop or correction spoils more than a wrong step does, and so needs more than the best odds.

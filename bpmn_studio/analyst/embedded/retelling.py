@@ -36,12 +36,9 @@ def read_step(story: Story, clause: Clause) -> None:
     ):
         ways.add_way(story, clause)
         return
-    if (
-        clause.odds.get("del", 0) > 0.1
-        and not clause.one("doer")
-        and cues.ORDER_TO_REMOVE.match(fold(clause.words("action")))
-    ):
-        corrections.remove(story, replace(clause, code="del", spans=tuple(clause.all("object"))))
+    if clause.odds.get("del", 0) > 0.1 and not clause.one("doer") and cues.says(cues.ORDER_TO_REMOVE, clause):
+        names = tuple(span for span in clause.spans if not cues.ORDER_TO_REMOVE.fullmatch(fold(span.text)))
+        corrections.remove(story, replace(clause, code="del", spans=names))
         return
     first = story.memory.fork_start
     if (

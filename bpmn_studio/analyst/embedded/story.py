@@ -98,6 +98,8 @@ class Story:
         """A branch that the tagger read was not drawn, so the step that follows is in doubt."""
         self.strands_announced = 0
         self.has_closed = False
+        self.has_joined = False
+        """The sentence, and the message, have left a branching."""
         self.has_ended = False
         self.has_named = False
         self.removed: list[Candidate] = []
@@ -271,7 +273,7 @@ class Story:
         for word in reversed(list(re.finditer(r"[^\W\d_]{4,}", clause.text))):
             start, form = clause.start + word.start(), verb_key(word[0], self.language)
             is_free = all(not span.start <= start < span.end for span in taken)
-            if is_free and form in verbs and (word.start() > 0 or clause.code in ("late", "fail")):
+            if is_free and form in verbs and (word.start() > 0 or clause.code in ("late", "fail", "after")):
                 return replace(clause, spans=(*clause.spans, Span("action", start, clause.start + word.end(), word[0])))
         return clause
 

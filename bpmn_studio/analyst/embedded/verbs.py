@@ -156,7 +156,7 @@ def _english(word: str) -> str:
     found = lemma(word, "en")
     if is_noun(word):
         return _english_verb_for(found) or word
-    if hissing := re.fullmatch(r"(.*(?:x|ss|sh|tch|nch|zz))(?:es|ed|ing)", word):
+    if hissing := re.fullmatch(r"(.*(?:x|ss|sh|[tnr]ch|[eot]ach|zz))(?:es|ed|ing)", word):
         return hissing[1] if is_known(hissing[1], "en") or found == word else found
     if word.endswith("es") and lemma(word[:-1] + "d", "en") == word[:-1]:
         return word[:-1]

@@ -27,15 +27,18 @@ from bpmn_studio.analyst.embedded.wording import (
     key_words,
     overlap,
     verb_key,
+    word_set,
     words_of,
 )
 from bpmn_studio.locales.catalogue import say
-from bpmn_studio.process.edits import AddBranch, Edit, Move, Rename, Retype
+from bpmn_studio.process.edits import AddBranch, Edit, Move, Redirect, Rename, Retype
 from bpmn_studio.process.fragments import Branch
 from bpmn_studio.process.nodes import EventBasedGatewayNode
 
 _FAR_BEHIND = 4
 _FEW = 2
+_REWORKING = word_set("correct fix revise amend rework redo resubmit corregir subsanar rehacer modificar reenviar")
+_IF_ANY = ((), ("haber",), ("hubiere",))
 _SAME_SENSE = 0.25
 
 
@@ -59,6 +62,10 @@ def begin(story: Story, clause: Clause) -> None:
         steps.tell(story, clause)
     elif _is_really_another_way(story, clause, condition):
         add_way(story, clause)
+    elif split := _left_half_told(story, condition):
+        story.digress(story.memory.tip)
+        _enter_way(story, split, condition, is_empty=False)
+        steps.tell(story, clause)
     elif _opens_nothing(story, clause):
         story.is_overruled = True
         steps.tell(story, clause)
@@ -66,6 +73,10 @@ def begin(story: Story, clause: Clause) -> None:
         open_choice(story, clause, condition)
         if not is_part_of_condition(story, clause):
             steps.tell(story, clause)
+        # "She wraps it if it is a gift." leaves no room for a further step in its branch.
+        story.is_way_over = (
+            not story.ahead and [span.kind for span in clause.spans][-1:] == ["value"] and bool(clause.one("action"))
+        )
 
 
 def _returns_to_an_alternative(story: Story, condition: str) -> bool:
@@ -76,10 +87,25 @@ def _returns_to_an_alternative(story: Story, condition: str) -> bool:
     said = set() if is_negated(condition) or _told_since(story, split) else {*key_words(condition, story.language)}
     for way in branches.ways(split):
         first = branches.steps_in(way)[:1]
-        if first and verb_key(story.node(first[0]).label, story.language) in said and branches.exit_of(way):
+        is_fresh = 0 < len(branches.steps_in(way)) <= _FEW and branches.exit_of(way)
+        if is_fresh and verb_key(story.node(first[0]).label, story.language) in said:
             story.memory.tip, story.memory.is_past_a_join = branches.tail(way.id), False
             return True
     return False
+
+
+def _left_half_told(story: Story, condition: str) -> str | None:
+    """An earlier choice, told only as far as "if it is approved", of which this is "if it is not approved"."""
+    if story.pending.openings or story.is_anchored:
+        return None
+    said = key_words(condition, story.language)
+    for split, first in reversed(story.memory.conditions.items()):
+        is_opposite = (
+            is_negated(first) != is_negated(condition) and overlap(key_words(first, story.language), said) == 1
+        )
+        if is_opposite and split in story.branches.rank and closing.free_way(story, split):
+            return split
+    return None
 
 
 def _opens_nothing(story: Story, clause: Clause) -> bool:
@@ -88,6 +114,8 @@ def _opens_nothing(story: Story, clause: Clause) -> bool:
     ends_here = any(other.code in ("end", "goto") for other in story.ahead) and not story.request.is_document
     if later[:1] == ["or"] or (ends_here and not any(other.code == "if" for other in story.ahead)):
         return False
+    if story.is_anchored and key_words(clause.words("value"), story.language) in _IF_ANY and clause.one("value"):
+        return True
     has_no_words = bool(clause.odds) and not clause.spans and not cues.says(cues.CONDITION, clause)
     return cues.may_only_tell_the_time(clause) or (has_no_words and clause.confidence < 0.9)
 
@@ -247,6 +275,9 @@ def _make_alternative(story: Story, first: Clause, condition: str) -> None:
 
 def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
     branches, best, best_score = story.branches, None, -0.75
+    is_in_a_strand = any(way.kind == "parallel" for way in branches.around(story.memory.tip)[-1:])
+    if is_in_a_strand and clause.odds.get("if", 0) > 0.2:
+        return None
     for depth, split in enumerate(closing.open_splits(story)):
         told = [story.memory.conditions.get(split, ""), *(_condition_on(story, way) for way in branches.ways(split))]
         score = 1.2 * max(_likeness(story, condition, other) for other in told) - 0.3 * depth
@@ -321,6 +352,8 @@ def _enter_way(story: Story, split: str, condition: str, is_empty: bool) -> None
     free = closing.free_way(story, split)
     label, renames = _labels(story, split, condition, free, is_empty)
     if free:
+        if story.request.is_document and not is_empty:
+            _check_again_after_rework(story, split)
         memory.conditions[free.id] = condition
         story.apply(*renames, Rename(target=free.id, label=label))
         memory.tip, memory.vacant = free.id, None
@@ -329,6 +362,15 @@ def _enter_way(story: Story, split: str, condition: str, is_empty: bool) -> None
     rejoin = live[0].target_id if len(live) == 1 else None
     new = story.apply(*renames, AddBranch(target=split, condition=label, rejoin=rejoin)) or []
     memory.tip = next((edge.id for edge in story.branches.flow.outs[split] if edge.id in new), memory.tip)
+
+
+def _check_again_after_rework(story: Story, split: str) -> None:
+    """ "If it is wrong, she corrects it. Otherwise it is paid": once corrected, it is not simply dropped."""
+    branches, last = story.branches, story.memory.tip
+    checked = branches.step_before(split)
+    is_in_first_way = last in branches.steps and branches.around(last)[-1:] == tuple(branches.ways(split)[:1])
+    if checked and last and is_in_first_way and verb_key(story.node(last).label, story.language) in _REWORKING:
+        story.apply(Redirect(target=last, to=checked, assumed=True))
 
 
 def _way_told_as(story: Story, split: str, condition: str) -> Way | None:

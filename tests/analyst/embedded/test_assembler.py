@@ -169,6 +169,32 @@ FLOWS = {
         ["| [Ann] *cuts*. |x Right? | Then [Bob] *folds* |end and it ends."],
         "cut, fold",
     ),
+    "the other way told much later": (
+        [
+            START + " |if If {it is approved}, [Bob] *books* <it>. |+ [Cy] *pays* <it>.",
+            "|if If {it is not approved}, [Bob] *burns* <it> |end and it ends.",
+        ],
+        "open, (book, pay | burn)",
+    ),
+    "an alternative taken up again": (
+        [
+            START
+            + " |if [She] either *approves* <it> |or or *denies* <it>. |if If {it is denied}, [Bob] *mails* <a letter>."
+            " |or If {it is approved}, [Cy] *pays*."
+        ],
+        "open, (approve, pay | deny, mail)",
+    ),
+    "beside an optional step": (
+        [
+            START
+            + " |if [Bob] *wraps* <it> if {it is a gift}. |par Meanwhile [Cy] *labels* <the box>. |+ [Ann] *posts*."
+        ],
+        "open, (wrap? & label), post",
+    ),
+    "one verb for two objects": (
+        [START + " |if [Bob] *picks* <a van> |or or <a small lorry>. | Then [Ann] *pays*."],
+        "open, pick, pay",
+    ),
     "remove the last": (["| *Cut*, | *fold* | and *post*.", "|del Delete ~the last one~."], "cut, fold"),
     "replace": (
         ["| *Cut* | and *fax* <the form>.", "|del Instead of *faxing*, |instead we *email* <it>."],
