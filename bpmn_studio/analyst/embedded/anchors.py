@@ -12,13 +12,14 @@ _EARLIER = re.compile(r"\b(?:antes(?! (?:del?|que)\b)|previamente|primero|first|
 _PREPOSITION = re.compile(
     r"\b(?:antes (?:del?|que)|sin|previ[oa]|before|prior|ahead|until|between|entre)\b", re.IGNORECASE
 )
+_THE_STEP_THAT = re.compile(r"\b(?:step|task|one|bit|part|paso|tarea|parte)\|(?:that|which|where|que|donde|en)\b")
 _MAIN = ("step", "par", "fork", "if", "or", "each", "first")
 _ANCHORS = ("after", "before")
 
 
 def anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
     """ "Files it after stamping it" is read as "after stamping it, files it"."""
-    clauses = [part for clause in clauses for part in _apart(clause)]
+    clauses = [part for clause in _with_relatives(clauses) for part in _apart(clause)]
     ordered: list[Clause] = []
     for index, clause in enumerate(clauses):
         main = next((i for i in reversed(range(len(ordered))) if ordered[i].code not in _ANCHORS), None)
@@ -37,6 +38,20 @@ def anchors_first(clauses: Sequence[Clause]) -> list[Clause]:
         else:
             ordered.append(clause)
     return ordered
+
+
+def _with_relatives(clauses: Sequence[Clause]) -> list[Clause]:
+    """In "remove the step that packs it", the relative clause names the step, and tells no new one."""
+    joined: list[Clause] = []
+    for clause in clauses:
+        last = joined[-1] if joined else None
+        if last and last.code in CORRECTION_CODES and _THE_STEP_THAT.search(f"{last.text[-8:]}|{clause.text}"):
+            spans = tuple(span for span in (*last.spans, *clause.spans) if span.kind != "pointer")
+            text = last.text.ljust(clause.start - last.start) + clause.text
+            joined[-1] = replace(last, end=clause.end, text=text, spans=spans)
+        else:
+            joined.append(clause)
+    return joined
 
 
 def _apart(clause: Clause) -> list[Clause]:

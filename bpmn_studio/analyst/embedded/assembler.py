@@ -26,13 +26,14 @@ from bpmn_studio.analyst.embedded.labels import duration, process_name
 from bpmn_studio.analyst.embedded.memory import Memory
 from bpmn_studio.analyst.embedded.mentions import LIKELY
 from bpmn_studio.analyst.embedded.story import Story
-from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, TELLING_CODES, Clause, Sentence
+from bpmn_studio.analyst.embedded.tags import BRANCH_CODES, CORRECTION_CODES, TELLING_CODES, Clause, Sentence
 from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS
 from bpmn_studio.process.edits import Describe
 
 _NAMING = ("after", "before", "while", "goto", "late", "fail", "del", "who", "rename", "move", "auto")
 _DRAWN_ALIKE = ("step", "to", "start", "first", "last", "fork")
-_DOUBTFUL_STEP = 0.6
+_DOUBTFUL_STEP = 0.72
+_DOUBTFUL_HANDLER = 0.9
 _SENTENCES_IN_SIGHT = 4
 
 
@@ -113,6 +114,8 @@ def _is_doubtful(clause: Clause) -> bool:
     """Codes that would be drawn alike do not compete. A plain step is doubted less readily than a branch."""
     if clause.code in _DRAWN_ALIKE and clause.odds:
         return sum(clause.odds.get(code, 0) for code in _DRAWN_ALIKE) < _DOUBTFUL_STEP
+    if clause.code in ("late", "remind", "fail"):
+        return clause.confidence < _DOUBTFUL_HANDLER
     return clause.confidence < (doubts.DOUBTFUL if clause.code in BRANCH_CODES else _DOUBTFUL_STEP)
 
 
@@ -144,6 +147,8 @@ def _end_message(story: Story) -> None:
         story.memory.depends_on = "" if story.memory.depends_on == told.depends_on else story.memory.depends_on
     story.unused += [opening.branches[0].quote or "" for opening in story.pending.openings]
     story.memory.is_inclusive_next &= not story.new_steps
+    if story.pending.resume and (way := closing.closable(story)) and story.memory.tip in story.new_steps:
+        doubts.ask_if_it_rejoins(story, way)
     story.resume()
     closing.settle_ending(story)
     for edit in story.last_edits:
@@ -177,6 +182,12 @@ def _aside(story: Story, clause: Clause) -> None:
     corrections.note_subject_of_correction(story, clause)
     if story.sentence_steps and duration(clause.text):
         notes.keep_note(story, replace(clause, code="fact"))
+    if (
+        story.names_a_step(clause)
+        and not story.edits
+        and any(clause.odds.get(code, 0) > 2 * LEAST_OFFERED for code in CORRECTION_CODES)
+    ):
+        story.leave_unused(clause)
     if clause.one("action") and clause.odds.get("step", 0) >= LEAST_OFFERED and not steps.same_step(story, clause):
         story.leave_unused(clause)
         doubts.offer_step(story, clause, steps.step_from(story, clause)[0])

@@ -116,7 +116,9 @@ def open_choice(story: Story, clause: Clause, condition: str) -> None:
     memory.depends_on = ""
     branch = Branch(condition=answer, quote=story.quote)
     told = "no " * is_exception(clause) + (told_condition(clause) if clause.one("action") else condition)
-    story.pending.openings.append(Opening(label, told, [branch], otherwise, story.pending.is_doubted))
+    story.pending.openings.append(
+        Opening(label, told, [branch], otherwise, story.pending.is_doubted or not (condition or clause.one("action")))
+    )
     story.pending.has_looped = False
 
 

@@ -18,7 +18,7 @@ ORDER_TO_REMOVE = _any_of(
     r"(?:remove|delete|scrap|scrub|ditch|axe|take \w+(?: \w+)? out|(?:borr|elimin|quit|tach|sac)a(?:l[oae])?|suprim[ae])\b"
 )
 _REMOVAL = _any_of(
-    "remov|delet|drop|scrap|scrub|scratch|strike|lose|bin|axe|ditch|cut|cross|forget|skip|omit|eras|leave|take|rid|out",
+    "remov|delet|drop|scrap|scrub|scratch|strike|lose|bin|axe|ditch|cut|cross|forget|skip|omit|eras|leave|take|rid|out|go\\b",
     r"no longer|any ?more|stopp|quit|gave up|don'?t|doesn'?t|not\b|nobody",
     r"borr|elimin|sac|saqu|suprim|tach|olvid|fuera|sobra|vol|ya no|no\b|dej",
 )
@@ -30,6 +30,7 @@ EARLIEST = re.compile(
     r"(?:and |y )?(?:earlier|ahead of (?:both|all|either)|before (?:all|any|both|either)|antes (?:de|que) (?:todo|nada|amb))"
 )
 GOING_ON = _any_of("continues|resumes|continua|se reanuda|se retoma")
+THE_DIAGRAM = _any_of("diagram|the model|el modelo|the interview|la entrevista|this version|esta version")
 ALTERNATIVES = _any_of("can happen|possib|option|either|one of|one or the other|opcion|cualquiera de|un[oa] u otr")
 _FINISH = (
     r"end|finish|conclu|complet|stop|clos|terminat|over\b|through\b|we'?re done|no further|goes no|that'?s that",

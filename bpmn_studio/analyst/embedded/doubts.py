@@ -7,13 +7,13 @@ from bpmn_studio.analyst.embedded.story import Doubt, Story
 from bpmn_studio.analyst.embedded.tags import Clause
 from bpmn_studio.base.text import fold, shortened
 from bpmn_studio.locales.catalogue import listed, quoted, say
-from bpmn_studio.process.edits import Confirm, Edit, Insert, MakeParallel, Move, Reassign, Remove
+from bpmn_studio.process.edits import Confirm, Edit, Insert, MakeParallel, Move, Reassign, Redirect, Remove
 from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.fragments import Step
 from bpmn_studio.process.questions import Option, Question
 
 DOUBTFUL = 0.75
-HARD_TO_MARK = 0.5
+HARD_TO_MARK = 0.65
 LEAST_OFFERED = 0.15
 MOST_OPTIONS = 4
 
@@ -81,6 +81,19 @@ def ask_if_always(story: Story, step: str, way: Way, confidence: float, *, is_in
         _option(story, "only_after", *only_there, confirm, other=_name(story, others[-1])),
     ]
     _ask(story, f"is_for_all_{kind}", confidence, [step], options, step=_name(story, step))
+
+
+def ask_if_it_rejoins(story: Story, way: Way) -> None:
+    """For a branch that was told as an afterthought, and left with neither an end nor a way back."""
+    step, branches = str(story.memory.tip), story.branches
+    following = sorted(branches.steps_next(step), key=branches.rank.__getitem__)
+    if way.kind == "parallel" or not following or not set(branches.steps_in(way)) <= set(story.new_steps):
+        return
+    options = [
+        _option(story, "goes_on", Confirm(targets=[step]), other=_name(story, following[0])),
+        _option(story, "ends_there", Redirect(target=step)),
+    ]
+    _ask(story, "what_follows", DOUBTFUL, [step], options, step=_name(story, step))
 
 
 def ask_which(story: Story, steps: Sequence[str], edits_for: Callable[[str], list[Edit]]) -> bool:

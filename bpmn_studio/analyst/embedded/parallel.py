@@ -29,6 +29,8 @@ def add_beside(story: Story, step: Step) -> list[str] | None:
     if way and not is_new_fork and not pending.openings:
         return story.apply(AddBranch(target=way.split, blocks=[step]))
     run = _run(story, beside)
+    # "Meanwhile", after several steps, does not say how far back it reaches.
+    is_guess = not beside and not memory.fork_start and len(story.sentence_steps or memory.last_sentence) > 1
     memory.fork_start = None
     if run and beside and run[-1] != story.branches.step_before(memory.tip):
         story.digress(run[-1])
@@ -41,7 +43,7 @@ def add_beside(story: Story, step: Step) -> list[str] | None:
     added = [key for key in new or () if key in story.branches.steps]
     splits = [key for key in new or () if key in story.branches.rank and story.branches.flow.is_split(key)]
     for first in (run, run[-1:]) if run and added else ():
-        if story.apply(MakeParallel(branches=[first, [*splits, *added]], assumed=step.assumed)) is not None:
+        if story.apply(MakeParallel(branches=[first, [*splits, *added]], assumed=step.assumed or is_guess)) is not None:
             break
     return new
 

@@ -35,6 +35,7 @@ _STATES = word_set(
 _ANECDOTE_WORDS = 30
 _TAG_QUESTIONS = word_set("ok okay right yes no see you got it vale verdad si me explico sigues entiendes va dale")
 _BEING_IN_CHARGE = ("run", "manage", "look after", "look", "own", "head", "lead", "dirijo", "coordino")
+_LONE_ORDER = 5
 _LEAST_ASIDE = 0.01
 _OPENERS = ("if", "or", "late", "fail", "remind", "each")
 # A wrong branch, loop or correction spoils more than a wrong step does, and so needs more than the best odds.
@@ -60,6 +61,9 @@ def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document:
                 ).items()
                 if (has_steps or code not in _NEED_STEPS) and not (is_document and code in _NOT_IN_DOCUMENTS)
             }
+            if len(sentences) == len(sentence.clauses) == 1 and _may_be_an_order(clause):
+                orders = [code for code in odds if code in (*COMMAND_CODES, *VERDICT_CODES)]
+                odds |= {code: odds[code] * _LONE_ORDER for code in orders if clause.odds.get(code, 0) > 0.15}
             if clause.odds:
                 clause = _recoded(clause, odds or {"x": 1.0})
             elif is_document and clause.code in _NOT_IN_DOCUMENTS:
@@ -75,6 +79,12 @@ def reconsidered(sentences: Sequence[Sentence], *, has_steps: bool, is_document:
             clauses.append(clause)
         result.append(replace(sentence, clauses=tuple(clauses)))
     return result
+
+
+def _may_be_an_order(clause: Clause) -> bool:
+    """A few words that name nobody and nothing, or that speak of the diagram, are mostly meant for the studio."""
+    names_nothing = all(span.kind == "action" for span in clause.spans) and len(clause.text.split()) < 6
+    return names_nothing or cues.says(cues.THE_DIAGRAM, clause)
 
 
 def _with_lexical_odds(clause: Clause, after: Sequence[Clause]) -> Clause:

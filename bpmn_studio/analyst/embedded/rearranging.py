@@ -22,6 +22,7 @@ def _gather(story: Story, clause: Clause) -> tuple[list[Clause], list[str]]:
     for part in clauses:
         if story.names_a_step(part) or part.one("pointer"):
             likely, is_sure = candidates(story, part)
+            story.pending.is_doubted |= not is_sure
             found += likely if is_sure else [step for step in likely if step not in found][:1]
     if len(set(found)) < 2 and clause.odds and not story.new_steps:
         text = " ".join(part.text for part in clauses)
@@ -125,7 +126,7 @@ def together(story: Story, clause: Clause) -> None:
     splits = [way.split for step in found for way in story.branches.around(step)[-1:]]
     if len(splits) == len(found) == len({story.branches.around(step) for step in found}) and len(set(splits)) == 1:
         return  # They are on different branches already.
-    if story.apply(e.MakeParallel(branches=[[step] for step in found])) is None:
+    if story.apply(e.MakeParallel(branches=[[step] for step in found], assumed=story.pending.is_doubted)) is None:
         story.leave_unused(clause)
     else:
         story.memory.tip = story.branches.tail(None)

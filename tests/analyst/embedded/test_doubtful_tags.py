@@ -141,3 +141,18 @@ def test_a_span_that_stops_at_a_preposition_takes_its_noun():
 def test_a_verb_of_two_words_is_one_verb():
     chat = unsure("| [Ann] *parks* <the van>. | [Bob] <jet> *washes* <it>.")
     assert list(steps(chat)) == ["Park van", "Jet-wash van"]
+
+
+def test_a_branch_told_as_an_afterthought_is_asked_about():
+    chat = unsure(
+        "| *Load* <the film>, | *sign* | and *post*.", "|fail If *loading* crashes, | [Bob] *calls* <support>."
+    )
+    (question,) = chat.readings[-1].questions
+    assert [option.label for option in question.choices] == ["It goes on with “Sign”", "The process ends"]
+
+
+def test_a_relative_clause_names_the_step_to_remove():
+    chat = unsure(
+        "| *Cut* <the card>, | *pack* <the box> | and *post*.", "|del Remove ~the step~ |?x that *packs* <the box>."
+    )
+    assert list(steps(chat)) == ["Cut card", "Post"]
