@@ -28,7 +28,7 @@ def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
             return pointed, bool(pointed)
         is_in_mind = story.has_named or clause.one("pointer") or story.sentence_steps
         if anywhere and anywhere[0].score >= (_ONE_RARE_WORD if not is_in_mind else 2):
-            return [match.id for match in anywhere], len(anywhere) == 1 or anywhere[0].score > 1.5 * anywhere[1].score
+            return [match.id for match in anywhere], _stands_out(anywhere)
         named = story.memory.named if story.branches.has(story.memory.named) else story.last_step
         fresh = [step for step in story.request.focus if step in story.branches.steps]
         is_ambiguous = len(fresh) > 1 and not story.edits and not story.has_named and clause.code in ("del", "rename")
@@ -94,9 +94,13 @@ def note_subject_of_correction(story: Story, aside: Clause) -> None:
     """ "One thing about the dyeing. Ann does it now": the aside names what the correction calls "it"."""
     if story.has_named or story.edits or not any(clause.code in ("who", "del", "auto") for clause in story.later):
         return
-    best, *others = [*story.named_anywhere(aside), Match("", 0), Match("", 0)]
-    if best.score >= _ONE_RARE_WORD and best.score > 1.5 * others[0].score:
-        story.memory.named = best.id
+    named = story.named_anywhere(aside)
+    if named and named[0].score >= _ONE_RARE_WORD and _stands_out(named):
+        story.memory.named = named[0].id
+
+
+def _stands_out(matches: list[Match]) -> bool:
+    return len(matches) == 1 or matches[0].score > 1.5 * matches[1].score
 
 
 def remove(story: Story, clause: Clause) -> None:

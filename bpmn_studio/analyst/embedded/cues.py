@@ -15,7 +15,8 @@ def _any_of(*beginnings: str) -> re.Pattern[str]:
 CONDITION = _any_of(r"(?:if|unless|should|where|whenever|in case|provided|for|si|salvo|en caso|para|como|que)\b")
 RESTRICTION = _any_of("only", "just", "solo", "solamente", "unicamente", "nomas", "nada mas")
 ORDER_TO_REMOVE = _any_of(
-    r"(?:remove|delete|scrap|scrub|ditch|axe|take \w+(?: \w+)? out|(?:borr|elimin|quit|tach|sac)a(?:l[oae])?|suprim[ae])\b"
+    r"(?:remove|delete|scrap|scrub|ditch|axe|take \w+(?: \w+)? out)\b",
+    r"(?:(?:borr|elimin|quit|tach|sac)a(?:l[oae])?|suprim[ae])\b",
 )
 _REMOVAL = _any_of(
     "remov|delet|drop|scrap|scrub|scratch|strike|lose|bin|axe|ditch|cut|cross|forget|skip|omit|eras|leave|take|rid|out|go\\b",
@@ -27,7 +28,8 @@ AT_ONCE = _any_of(
 )
 FORMER_OR_LATTER = _any_of("the (?:former|latter)|the (?:first|second) case|el (?:primer|segundo) caso")
 EARLIEST = re.compile(
-    r"(?:and |y )?(?:earlier|ahead of (?:both|all|either)|before (?:all|any|both|either)|antes (?:de|que) (?:todo|nada|amb))"
+    r"(?:and |y )?(?:earlier|ahead of (?:both|all|either)|before (?:all|any|both|either)|"
+    r"antes (?:de|que) (?:todo|nada|amb))"
 )
 GOING_ON = _any_of("continues|resumes|continua|se reanuda|se retoma")
 THE_DIAGRAM = _any_of("diagram|the model|el modelo|the interview|la entrevista|this version|esta version")
@@ -39,7 +41,8 @@ _FINISH = (
 FINISH = _any_of(*_FINISH)
 _EVEN_BOTH = _any_of("both|more|several|all\\b|combin|same time|amb[oa]s|o l[oa]s|mas|vari[oa]s|a la vez")
 _TIME_OR_COMPANY = re.compile(
-    r"^(?:(?:and|then|so|y|luego|ya|despues),? )*(?:(with|con|upon|on|after|once|as soon as|tras|una vez)|when|cuando)\b"
+    r"^(?:(?:and|then|so|y|luego|ya|despues),? )*"
+    r"(?:(with|con|upon|on|after|once|as soon as|tras|una vez)|when|cuando)\b"
 )
 _CUES = {
     "goto": _any_of(

@@ -108,8 +108,8 @@ def stated_doer(story: Story, clause: Clause) -> str | None:
     between = words_of(clause.text[named[0].end - clause.start : named[-1].start - clause.start])
     if {"no", "sorry", "perdon"}.intersection(between[:2]) and between != ["no"]:
         named = named[-1:]
-    elif len(between) > 3 and (action := clause.one("action")):
-        named = [min(named, key=lambda span: abs(span.start - action.start))]
+    elif len(between) > 3 and (verb := clause.one("action")):
+        named = [min(named, key=lambda span: abs(span.start - verb.start))]
     roles = [role for span in named if (role := story.cast.role(span.text, story.lanes))]
     if not roles:
         return None

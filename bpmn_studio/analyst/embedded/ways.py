@@ -1,10 +1,9 @@
-"""Which choice a condition belongs to, and the further ways of a choice."""
+"""Whether a condition opens a new choice, or is another way of one that is known."""
 
 import re
 from dataclasses import replace
 
-from bpmn_studio.analyst.embedded import closing, cues, steps, things
-from bpmn_studio.analyst.embedded.branches import Way
+from bpmn_studio.analyst.embedded import closing, cues, steps
 from bpmn_studio.analyst.embedded.choices import (
     condition_of,
     draw_choice_round,
@@ -15,7 +14,15 @@ from bpmn_studio.analyst.embedded.choices import (
 )
 from bpmn_studio.analyst.embedded.decisions import (
     are_opposites,
-    decision_for,
+)
+from bpmn_studio.analyst.embedded.entering import (
+    FEW,
+    condition_on,
+    enter_way,
+    label_on,
+    reopen,
+    told_since,
+    way_told_as,
 )
 from bpmn_studio.analyst.embedded.labels import condition_label
 from bpmn_studio.analyst.embedded.story import Story
@@ -31,13 +38,11 @@ from bpmn_studio.analyst.embedded.wording import (
     words_of,
 )
 from bpmn_studio.locales.catalogue import say
-from bpmn_studio.process.edits import AddBranch, Edit, Move, Redirect, Rename, Retype
+from bpmn_studio.process.edits import Rename, Retype
 from bpmn_studio.process.fragments import Branch
-from bpmn_studio.process.nodes import EventBasedGatewayNode
 
 _FAR_BEHIND = 4
-_FEW = 2
-_REWORKING = word_set("correct fix revise amend rework redo resubmit corregir subsanar rehacer modificar reenviar")
+_COMPARING = word_set("under above below between exceed euros dollar pound peso entre hasta menos encima debajo")
 _IF_ANY = ((), ("haber",), ("hubiere",))
 _SAME_SENSE = 0.25
 
@@ -57,14 +62,14 @@ def begin(story: Story, clause: Clause) -> None:
     if _returns_to_an_alternative(story, condition):
         steps.tell(story, clause)
     elif _is_another_range(story, condition):
-        _reopen(story, is_certain=True)
-        _enter_way(story, str(story.memory.last_choice), condition, is_empty=False)
+        reopen(story, is_certain=True)
+        enter_way(story, str(story.memory.last_choice), condition, is_empty=False)
         steps.tell(story, clause)
     elif _is_really_another_way(story, clause, condition):
         add_way(story, clause)
     elif split := _left_half_told(story, condition):
         story.digress(story.memory.tip)
-        _enter_way(story, split, condition, is_empty=False)
+        enter_way(story, split, condition, is_empty=False)
         steps.tell(story, clause)
     elif _opens_nothing(story, clause):
         story.is_overruled = True
@@ -84,10 +89,10 @@ def _returns_to_an_alternative(story: Story, condition: str) -> bool:
     split, branches = story.memory.last_choice or "", story.branches
     if not branches.has(split) or story.memory.conditions.get(split) != "" or story.pending.openings:
         return False
-    said = set() if is_negated(condition) or _told_since(story, split) else {*key_words(condition, story.language)}
+    said = set() if is_negated(condition) or told_since(story, split) else {*key_words(condition, story.language)}
     for way in branches.ways(split):
         first = branches.steps_in(way)[:1]
-        is_fresh = 0 < len(branches.steps_in(way)) <= _FEW and branches.exit_of(way)
+        is_fresh = 0 < len(branches.steps_in(way)) <= FEW and branches.exit_of(way)
         if is_fresh and verb_key(story.node(first[0]).label, story.language) in said:
             story.memory.tip, story.memory.is_past_a_join = branches.tail(way.id), False
             return True
@@ -149,30 +154,10 @@ def _is_another_range(story: Story, condition: str) -> bool:
     first = story.memory.conditions.get(split, "")
     if story.pending.openings or story.is_anchored or not (re.search(r"\d", first) and re.search(r"\d", condition)):
         return False
-    shared = {word for word in key_words(first, story.language) if len(word) > 5} & {
+    shared = {word for word in key_words(first, story.language) if len(word) > 4 and word not in _COMPARING} & {
         *key_words(condition, story.language)
     }
-    return bool(shared) and story.branches.has(split) and len(_told_since(story, split)) <= _FEW
-
-
-def _told_since(story: Story, split: str) -> list[str]:
-    """The steps between a choice's join and the place at which the story stands."""
-    branches, ways = story.branches, story.branches.ways(split)
-    join = branches.join_after(ways[0]) if ways else None
-    return [s for s in branches.steps if join and branches.leads_to(join, s) and branches.leads_to(s, story.memory.tip)]
-
-
-def _reopen(story: Story, *, is_certain: bool = False) -> None:
-    """An "otherwise" shows that the steps since a lone "if" were still part of its branch."""
-    split, branches = story.memory.last_choice, story.branches
-    if not split or not (is_certain or (closing.free_way(story, split) and not closing.awaits_other_way(story))):
-        return
-    since = _told_since(story, split)
-    is_plain = all(branches.around(step) == branches.around(split) for step in since)
-    if 0 < len(since) <= _FEW and is_plain and set(since) <= set(story.new_steps):
-        last_told = [way for way in branches.ways(split) if not branches.is_unstated(way)][-1:]
-        if story.apply(*(Move(target=step, branch_end=way.id) for way in last_told for step in since)) is not None:
-            story.memory.tip = since[-1]
+    return bool(shared) and story.branches.has(split) and len(told_since(story, split)) <= FEW
 
 
 def add_way(story: Story, clause: Clause) -> None:
@@ -187,7 +172,7 @@ def add_way(story: Story, clause: Clause) -> None:
         steps.tell(story, clause)
         return
     if not openings:
-        _reopen(story)
+        reopen(story)
     if openings:
         opening = openings[-1]
         is_plain = not condition or (
@@ -201,7 +186,7 @@ def add_way(story: Story, clause: Clause) -> None:
         opening.branches.append(Branch(condition=label, quote=story.quote))
     elif split := _split_meant(story, clause, condition):
         is_empty = not clause.one("action") and not any(other.code in TELLING_CODES for other in story.ahead)
-        _enter_way(story, split, condition, is_empty)
+        enter_way(story, split, condition, is_empty)
         story.is_way_over = (is_empty and _says_it_is_skipped(clause)) or (
             bool(story.sentence_steps) and not clause.one("value") and not story.memory.conditions.get(split)
         )
@@ -279,7 +264,7 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
     if is_in_a_strand and clause.odds.get("if", 0) > 0.2:
         return None
     for depth, split in enumerate(closing.open_splits(story)):
-        told = [story.memory.conditions.get(split, ""), *(_condition_on(story, way) for way in branches.ways(split))]
+        told = [story.memory.conditions.get(split, ""), *(condition_on(story, way) for way in branches.ways(split))]
         score = 1.2 * max(_likeness(story, condition, other) for other in told) - 0.3 * depth
         inside = [step for way in branches.ways(split) for step in branches.steps_in(way)]
         is_fresh = bool(set(inside) & set(story.sentence_steps))
@@ -287,7 +272,7 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
             score += 1
         elif closing.is_handled(story, split):
             score -= 1
-        elif _way_told_as(story, split, condition) or _has_room(story, split, clause):
+        elif way_told_as(story, split, condition) or _has_room(story, split, clause):
             score += 0.9 * (is_fresh and depth == 0) - 0.5 * (not condition)
         else:
             continue
@@ -310,7 +295,7 @@ def _has_room(story: Story, split: str, clause: Clause) -> bool:
         return False
     if not clause.odds or story.sentence_steps:
         return True
-    labels = {_label_on(story, other) for other in branches.ways(split)}
+    labels = {label_on(story, other) for other in branches.ways(split)}
     is_complete = labels == {say(key, story.language) for key in ("base.yes", "base.no")}
     is_told_in_one_go = bool(
         {*story.new_steps} & {s for other in branches.ways(split) for s in branches.steps_in(other)}
@@ -322,94 +307,6 @@ def _has_room(story: Story, split: str, clause: Clause) -> bool:
 def _likeness(story: Story, one: str, other: str) -> float:
     ours, theirs = key_words(one, story.language), key_words(other, story.language)
     return max(overlap(ours, theirs), overlap(theirs, ours))
-
-
-def _condition_on(story: Story, way: Way) -> str:
-    """As it was told, where the branch's label is only "No"."""
-    return story.memory.conditions.get(way.id) or _label_on(story, way)
-
-
-def _label_on(story: Story, way: Way) -> str:
-    edge = story.branches.flow.edges.get(way.id)
-    return (edge.condition or "") if edge else ""
-
-
-def _enter_way(story: Story, split: str, condition: str, is_empty: bool) -> None:
-    memory, branches = story.memory, story.branches
-    ways = branches.ways(split)
-    memory.last_choice = split
-    if closing.is_handled(story, split):
-        is_race = isinstance(story.node(split), EventBasedGatewayNode)
-        memory.tip = branches.flow.outs[split][0].target_id if is_race else split
-        memory.last_choice = None
-        return
-    if told := _way_told_as(story, split, condition):
-        memory.tip = branches.tail(told.id)
-        return
-    things.forget_those_of(story, ways)
-    first_steps = [step for way in ways for step in branches.steps_in(way)[:1]]
-    story.hand_back_to(next((step for step in first_steps if step in memory.told), None))
-    free = closing.free_way(story, split)
-    label, renames = _labels(story, split, condition, free, is_empty)
-    if free:
-        if story.request.is_document and not is_empty:
-            _check_again_after_rework(story, split)
-        memory.conditions[free.id] = condition
-        story.apply(*renames, Rename(target=free.id, label=label))
-        memory.tip, memory.vacant = free.id, None
-        return
-    live = [edge for way in ways if (edge := branches.exit_of(way))]
-    rejoin = live[0].target_id if len(live) == 1 else None
-    new = story.apply(*renames, AddBranch(target=split, condition=label, rejoin=rejoin)) or []
-    memory.tip = next((edge.id for edge in story.branches.flow.outs[split] if edge.id in new), memory.tip)
-
-
-def _check_again_after_rework(story: Story, split: str) -> None:
-    """ "If it is wrong, she corrects it. Otherwise it is paid": once corrected, it is not simply dropped."""
-    branches, last = story.branches, story.memory.tip
-    checked = branches.step_before(split)
-    is_in_first_way = last in branches.steps and branches.around(last)[-1:] == tuple(branches.ways(split)[:1])
-    if checked and last and is_in_first_way and verb_key(story.node(last).label, story.language) in _REWORKING:
-        story.apply(Redirect(target=last, to=checked, assumed=True))
-
-
-def _way_told_as(story: Story, split: str, condition: str) -> Way | None:
-    """The branch that already has this very condition."""
-
-    def essence(text: str) -> tuple[bool, set[str]]:
-        return is_negated(text), {word for word in words_of(condition_label(text)) if len(word) > 2 or word.isdecimal()}
-
-    ways = story.branches.ways(split)
-    told = [(ways[0], story.memory.conditions.get(split, "")), *((way, _condition_on(story, way)) for way in ways)]
-    same = (way for way, text in told if essence(text) == essence(condition) and story.branches.steps_in(way))
-    return next(same, None) if essence(condition)[1] else None
-
-
-def _labels(story: Story, split: str, condition: str, free: Way | None, is_empty: bool) -> tuple[str, list[Edit]]:
-    """The new way's label. "Yes" and "No" give way to the conditions themselves once those say more."""
-    language, ways = story.language, story.branches.ways(split)
-    first = story.memory.conditions.get(split, "")
-    yes, no = (say(key, language) for key in ("base.yes", "base.no"))
-    told = condition_label(condition)
-    is_yes_or_no = _label_on(story, ways[0]) in (yes, no)
-    if free and (not condition or is_yes_or_no):
-        answer = _label_on(story, free)
-        if not key_words(condition, language):
-            return answer, []
-        if first and not key_words(first, language):
-            # "If there is some...; if there is no stock": the second says what the question is about.
-            return answer, [Rename(target=split, label=decision_for(condition, language).question)]
-        is_plain = is_empty or are_opposites(condition, first, language)
-        return answer if is_plain else f"{answer}: {told[0].lower() + told[1:] if told[1:].islower() else told}", []
-    renames: list[Edit] = []
-    if is_yes_or_no:
-        renames.append(Rename(target=split, label=say("embedded.which", language)))
-        for way in ways:
-            said = first if way is ways[0] else story.memory.conditions.get(way.id)
-            if not first:
-                said = next((story.node(step).label for step in story.branches.steps_in(way)), said)
-            renames.append(Rename(target=way.id, label=condition_label(said or "") or say("embedded.else", language)))
-    return told or say("embedded.else", language), renames
 
 
 def allow_several(story: Story, clause: Clause) -> None:

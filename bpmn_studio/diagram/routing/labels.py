@@ -22,12 +22,12 @@ Offer = tuple[float, Rect]
 
 
 def place_labels(scene: Scene, canvas: Canvas, field: Field, keys: list[str]) -> None:
-    """Labels those shapes and routes. Flows from a decision go early, since they have the fewest good places."""
+    """Labels those shapes and routes. A decision and its flows go early, since they have the fewest good places."""
 
     def urgency(key: str) -> int:
         if key in scene.links:
             return 1 if scene.links[key].kind == "SequenceFlow" else 3
-        return 0 if key in scene.host else 2
+        return 0 if key in scene.host or isinstance(scene.nodes.get(key), AnyGatewayNode) else 2
 
     for key in sorted(keys, key=urgency):
         if key in canvas.routes and (words := scene.links[key].label).strip():
