@@ -5,10 +5,18 @@ from dataclasses import dataclass
 
 from bpmn_studio.analyst.embedded.labels import tidy
 from bpmn_studio.analyst.embedded.tags import Clause
-from bpmn_studio.analyst.embedded.verbs import infinitive, is_english_verb
-from bpmn_studio.analyst.embedded.wording import CONJUNCTIONS, DETERMINERS, is_negated, key_words, word_set, words_of
+from bpmn_studio.analyst.embedded.verbs import indicative, infinitive, is_english_verb
+from bpmn_studio.analyst.embedded.wording import (
+    CONJUNCTIONS,
+    DETERMINERS,
+    PREPOSITIONS,
+    is_negated,
+    key_words,
+    word_set,
+    words_of,
+)
 from bpmn_studio.base.language import Language
-from bpmn_studio.base.text import one_line
+from bpmn_studio.base.text import fold, one_line
 from bpmn_studio.locales.catalogue import say
 
 _MOST_WORDS = 10
@@ -17,6 +25,7 @@ _QUALIFIER = re.compile(
     r"por (?:encima|debajo)(?: del?)?|(?:m[aá]s|menos|a partir) del?) +$",
     re.IGNORECASE,
 )
+_TAKES_THE_SUBJUNCTIVE = re.compile(r"\b(?:(?:salvo|menos|ser|caso|de|siempre|excepto) que|como|cuando) $", re.I)
 _UNLESS = re.compile(r"\b(?:unless|except|a menos que|a no ser que|salvo|excepto)\b", re.IGNORECASE)
 _CONTRACTIONS = (
     (r"['’]s been\b", " has been"),
@@ -54,7 +63,10 @@ def told_condition(clause: Clause) -> str:
     """The marked words, with any "without" or "up to" in front of them."""
     if (value := clause.one("value")) is None:
         return ""
-    qualifier = _QUALIFIER.search(clause.text[: value.start - clause.start])
+    lead = clause.text[: value.start - clause.start]
+    if _TAKES_THE_SUBJUNCTIVE.search(lead):
+        return _in_the_indicative(value.text)
+    qualifier = _QUALIFIER.search(lead)
     return qualifier[0].lower() + value.text if qualifier else value.text
 
 
@@ -84,6 +96,21 @@ def are_opposites(one: str, other: str, language: Language) -> bool:
     if any(numbers) and all(numbers):
         return numbers[0] == numbers[1]
     return is_negated(one) != is_negated(other) or not _GOOD.isdisjoint((*ours, *theirs))
+
+
+def _in_the_indicative(condition: str) -> str:
+    """ "Salvo que esté dañado" asks "¿Está dañado?". A word after an article, or after "que", is left alone."""
+    words = condition.split()
+    for index, word in enumerate(words[:4]):
+        if fold(word) == "que":
+            break
+        is_noun = index > 0 and fold(words[index - 1]) in DETERMINERS | PREPOSITIONS | {"del", "al", "hay", "sin"}
+        if not is_noun and word.islower() and word not in DETERMINERS and (plain := indicative(word)) != word:
+            is_auxiliary = plain == "hay" and re.match(r"\w+[aií]do\b", " ".join(words[index + 1 :]))
+            return " ".join([*words[:index], "ha" if is_auxiliary else plain, *words[index + 1 :]])
+        if not is_noun and infinitive(word, "es").endswith(("ar", "er", "ir")):
+            break
+    return condition
 
 
 def _in_spanish(condition: str) -> tuple[str, bool]:

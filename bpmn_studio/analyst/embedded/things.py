@@ -29,6 +29,7 @@ _WITHIN_REACH = 3
 _LONG_AGO = 15
 _PASSING_VERBS = word_set("run do perform carry conduct measure take hacer realizar efectuar medir tomar ajustar")
 _TO_OTHERS = re.compile(r"\b(?:a|to|from) (?:\w+ )?(\w{4,}s)[.,]?$")
+_ARRIVAL = re.compile(r"\b(?:llega|entra)n? ((?:el|l[ao]s?|una?) \w+)|\b((?:the|an?) \w+) (?:arrives?|comes? in)\b")
 _ARTICLE_FORMS = {
     **dict.fromkeys(("el", "un", "al", "del", "este", "ese", "lo"), "lo"),
     **dict.fromkeys(("la", "una", "esta", "esa"), "la"),
@@ -65,6 +66,8 @@ def note_object(story: Story, clause: Clause, thing: str) -> None:
 def note_mentioned(story: Story, clause: Clause) -> None:
     if not is_pronoun(clause.words("object")):
         note_object(story, clause, clause.words("object"))
+    elif arrival := _ARRIVAL.search(clause.text):
+        note_object(story, clause, arrival[1] or arrival[2])
 
 
 def note_subject(story: Story, event: str) -> None:

@@ -55,6 +55,10 @@ _IRREGULAR = {
         **{"analysis": "analyse", "publication": "publish", "comparison": "compare", "receipt": "receive"},
     },
 }
+_SUBJUNCTIVES = {
+    **{"esté": ("está", "están"), "sea": ("es", "son"), "haya": ("hay", "han"), "tenga": ("tiene", "tienen")},
+    **{"venga": ("viene", "vienen"), "salga": ("sale", "salen"), "vaya": ("va", "van"), "dé": ("da", "dan")},
+}
 
 
 def lemma(word: str, language: Language) -> str:
@@ -79,6 +83,18 @@ def is_english_verb(word: str) -> bool:
 def is_untensed(action: str) -> bool:
     """After "after signing" and "tras firmarlo", the main clause says who signs."""
     return bool(re.match(r"\S+(?:ing|[aei]r(?:l[oa]s?)?)\b", action.lower()))
+
+
+def indicative(word: str) -> str:
+    """A Spanish verb's plain third person, where it is in the subjunctive: "falta" for "falte"."""
+    plural = "n" * word.endswith("n")
+    singular, verb = word.removesuffix("n"), infinitive(word, "es")
+    if singular in _SUBJUNCTIVES:
+        return _SUBJUNCTIVES[singular][bool(plural)]
+    ending = {("ar", "e"): "a", ("er", "a"): "e", ("ir", "a"): "e"}.get((verb[-2:], singular[-1:]))
+    plain = re.sub(r"gu(?=a$)", "g", re.sub(r"qu(?=a$)", "c", singular[:-1] + ending)) if ending else ""
+    is_that_verb = len(singular) > 3 and lemma(singular + "n", "es") == verb
+    return plain + plural if is_that_verb and 0 < len(plain) <= len(verb) and lemma(plain + "n", "es") == verb else word
 
 
 def clitic_of(word: str) -> str:

@@ -149,3 +149,24 @@ def test_the_story_goes_on_after_an_outside_party():
     )
     labels = {node.id: node.label for node in chat.artifact.nodes}
     assert [labels[key].split()[0] for key in step_numbers(chat.artifact)] == ["Pack", "Wait", "Wait", "File"]
+
+
+def test_it_is_what_has_just_arrived():
+    chat = marked("| [Ann] *checks* <the order>.", "|after When the parcel arrives, | [Bob] *opens* <it>.")
+    assert list(steps(chat)) == ["Check order", "Open parcel"]
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [
+        ("Salvo que {esté dañado}", "¿Está dañado?"),
+        ("En caso de que {falten papeles}", "¿Faltan papeles?"),
+        ("Cuando {el importe supere el límite}", "¿El importe supera el límite?"),
+        ("Como {haya llegado tarde}", "¿Ha llegado tarde?"),
+        ("Cuando {sale mal}", "¿Sale mal?"),
+        ("Cuando {una de ellas falla}", "¿Una de ellas falla?"),
+        ("Con {corte grave}", "¿Corte grave?"),
+    ],
+)
+def test_a_spanish_question_is_in_the_indicative(told, question):
+    assert decision(marked(f"| *Abre* <la caja>. |if {told}, *llama* <al jefe>.", language="es"))[0] == question
