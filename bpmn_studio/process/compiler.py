@@ -12,6 +12,7 @@ from bpmn_studio.process.editing.closing import Guard, tidy
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.evidence import Source
 from bpmn_studio.process.fragments import Block, Choice, Step, Wait
+from bpmn_studio.process.integrity import integrity_faults
 from bpmn_studio.process.normal import normalised
 from bpmn_studio.process.update import ProcessUpdate, apply_update, check_limits, update_between
 
@@ -44,6 +45,7 @@ _OF_DETAILS: dict[type, Handler] = {
     e.LaneToPool: roles.lane_to_pool,
     e.PoolToLane: roles.pool_to_lane,
 }
+_MAY_EMPTY_A_LANE = (e.Remove, e.Reassign, e.Retype, e.Group, e.MergeLanes, e.LaneToPool, e.PoolToLane)
 
 
 @dataclass(frozen=True)
@@ -76,13 +78,14 @@ def apply_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit], source: Sour
 
 def sketch_edits(artifact: ProcessArtifact, edits: Sequence[e.Edit]) -> ProcessArtifact:
     """The flow, the ids and the refusals of `apply_edits`, sooner. Lanes and the log may lag behind."""
-    if not all(_only_adds(edit) or isinstance(edit, e.AttachNote | e.Confirm | e.Rename) for edit in edits):
+    if any(isinstance(edit, _MAY_EMPTY_A_LANE) for edit in edits):
         return apply_edits(artifact, edits).artifact
     draft = Draft(artifact, Source())
     for edit in edits:
         _apply(draft, edit)
     check_limits(sketch := draft.result())
-    return sketch
+    is_harmless = all(_only_adds(edit) or isinstance(edit, e.AttachNote | e.Confirm | e.Rename) for edit in edits)
+    return sketch if is_harmless or not any(integrity_faults(sketch)) else apply_edits(artifact, edits).artifact
 
 
 def _only_adds(edit: e.Edit) -> bool:

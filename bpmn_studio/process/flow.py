@@ -103,7 +103,9 @@ class Flow:
         """A scope's nodes as one would tell them: each after all that leads to it, a branch at a time."""
         members = self.members(scope_id)
         inside = {node.id for node in members}
-        roots = sorted(members, key=lambda n: (not isinstance(n, StartEventNode), bool(self.predecessors(n.id))))
+        unentered = [node for node in members if isinstance(node, StartEventNode) or not self.ins[node.id]]
+        firsts = sorted(unentered, key=lambda n: (not isinstance(n, StartEventNode), bool(self.predecessors(n.id))))
+        roots = [*(n for n in firsts if isinstance(n, StartEventNode) or not self.predecessors(n.id)), *members]
         told: list[str] = []
         seen: set[str] = set()
         for root in roots:
@@ -114,14 +116,15 @@ class Flow:
             open_nodes = {root.id}
             stack: list[tuple[str, Iterator[str]]] = [(root.id, reversed(self._telling_order(root.id, open_nodes)))]
             while stack:
-                following = next((n for n in stack[-1][1] if n not in seen and n in inside), None)
-                if following is None:
+                for following in stack[-1][1]:
+                    if following not in seen and following in inside:
+                        seen.add(following)
+                        open_nodes.add(following)
+                        stack.append((following, reversed(self._telling_order(following, open_nodes))))
+                        break
+                else:
                     finished.append(stack.pop()[0])
                     open_nodes.remove(finished[-1])
-                else:
-                    seen.add(following)
-                    open_nodes.add(following)
-                    stack.append((following, reversed(self._telling_order(following, open_nodes))))
             told += reversed(finished)
         return told
 

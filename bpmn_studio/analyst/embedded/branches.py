@@ -1,9 +1,9 @@
 """Where a place is among a process's branches. It is read from the graph, so it holds whoever changed that."""
 
-from dataclasses import dataclass
+from collections import defaultdict
 from functools import cached_property
 from itertools import count
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.flow import Flow
@@ -20,8 +20,7 @@ from bpmn_studio.process.parts import BPMNEdge
 Kind = Literal["choice", "parallel", "handler", "reminder", "normal"]
 
 
-@dataclass(frozen=True)
-class Way:
+class Way(NamedTuple):
     """One way out of a split: a flow, or a boundary event. `normal` is the way past a step's handlers."""
 
     id: str
@@ -38,6 +37,7 @@ class Branches:
         self.rank: dict[str, int] = {}
         self.steps: list[str] = []
         self._around: dict[str, tuple[Way, ...]] = {}
+        self._exits: dict[tuple[Way, bool], BPMNEdge | None] = {}
         if earlier is None or not self._extend(earlier):
             for scope in (artifact.process_id, *self.flow.scopes()):
                 self._visit(scope)
@@ -81,10 +81,13 @@ class Branches:
             kind = self._kind_of_split(node_id)
             for edge in self.flow.outs[node_id]:
                 self._around[edge.id] = (*self._around[node_id], *([Way(edge.id, node_id, kind)] if kind else []))
-            self._visit(node_id)
+            if isinstance(node, SubProcessNode):
+                self._visit(node_id)
 
     def _kind_of_split(self, node_id: str) -> Kind | None:
         node = self.flow.nodes[node_id]
+        if len(self.flow.outs[node_id]) < 2 and not self.flow.boundaries[node_id]:
+            return None
         if self.flow.is_split(node_id):
             return "parallel" if isinstance(node, GatewayNode) and node.gateway_type == "Parallel" else "choice"
         events = (self.flow.nodes[event] for event in self.flow.boundaries[node_id])
@@ -114,7 +117,16 @@ class Branches:
         return not behind.isdisjoint([earlier, *self.flow.ancestors(earlier)])
 
     def steps_in(self, way: Way) -> list[str]:
-        return [step for step in self.steps if way in self.around(step)]
+        return [step for step in self.steps if step in self._inside[way.id]]
+
+    @cached_property
+    def _inside(self) -> defaultdict[str, set[str]]:
+        """The places in each branch, by the id of its way."""
+        inside = defaultdict(set)
+        for place, around in self._around.items():
+            for way in around:
+                inside[way.id].add(place)
+        return inside
 
     def step_before(self, place: str | None) -> str | None:
         """The step at a place, or the nearest one that leads to it."""
@@ -133,13 +145,20 @@ class Branches:
 
     def exit_of(self, way: Way, *, even_if_ended: bool = False) -> BPMNEdge | None:
         """The flow by which a branch joins the others or reaches an end that nobody stated."""
-        exits = []
-        for edge in self.flow.edges.values():
+        if (way, even_if_ended) not in self._exits:
+            self._exits[way, even_if_ended] = self._find_exit(way, even_if_ended)
+        return self._exits[way, even_if_ended]
+
+    def _find_exit(self, way: Way, even_if_ended: bool) -> BPMNEdge | None:
+        exits, inside = [], self._inside[way.id]
+        for edge in (edge for key, edge in self.flow.edges.items() if key in inside):
+            target = self.flow.nodes[edge.target_id]
+            if edge.target_id in inside and not isinstance(target, EndEventNode):
+                continue
             around = self.around(edge.id)
             if way not in around or self.rank[edge.target_id] <= self.rank[edge.source_id]:
                 continue
             inner = around[around.index(way) + 1 :]
-            target = self.flow.nodes[edge.target_id]
             joins = way not in self.around(edge.target_id)
             is_end = isinstance(target, EndEventNode)
             is_open = target.origin == "assumed" if is_end else joins

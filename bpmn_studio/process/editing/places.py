@@ -166,15 +166,16 @@ def only_through(draft: Draft, edge: BPMNEdge) -> set[str]:
 def strands_at(draft: Draft, edge: BPMNEdge) -> frozenset[str]:
     """The concurrent branches that a flow is part of, each named by its first flow or boundary event."""
     found = set()
-    earlier = draft.reach([edge.source_id], backwards=True)
-    for key in earlier.intersection(event for events in draft.boundaries.values() for event in events):
+    events = {event for events in draft.boundaries.values() for event in events}
+    forks = [key for key, outs in draft.outs.items() if len(outs) > 1 and draft.is_kind(key, "Parallel", "Inclusive")]
+    forks = [key for key in forks if not (block := draft.plain_block(key)) or edge.source_id in block]
+    earlier = draft.reach([edge.source_id], backwards=True) if events or forks else set()
+    for key in earlier & events:
         node = draft.nodes[key]
         is_side_path = isinstance(node, BoundaryEventNode) and not node.cancel_activity and draft.outs[key]
         if is_side_path and edge.source_id in {key, *only_through(draft, draft.outs[key][0])}:
             found.add(key)
-    splits = [key for key in earlier if len(draft.outs[key]) > 1 and draft.is_kind(key, "Parallel", "Inclusive")]
-    splits = [key for key in splits if not (block := draft.plain_block(key)) or edge.source_id in block]
-    for key, join in draft.joins_of(splits).items():
+    for key, join in draft.joins_of([key for key in forks if key in earlier]).items():
         for branch in draft.outs[key] if join else ():
             if edge.id == branch.id or edge.source_id in draft.reach([branch.target_id], avoiding=[str(join), key]):
                 found.add(branch.id)
