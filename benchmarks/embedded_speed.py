@@ -80,17 +80,19 @@ def prose_tenths() -> list[str]:
 def drafting_time(text: str) -> float:
     document = read_source("steps.txt", text.encode(), "en")
     assert isinstance(document, Document)
-    return min(timed(partial(Drafter(EmbeddedAnalyst(), "en").draft, document, "steps"))[1] for _ in range(3))
+    return timed(partial(Drafter(EmbeddedAnalyst(), "en").draft, document, "steps"))[1]
 
 
-def growth() -> None:
-    """A document against the mean of its ten parts, each read alone."""
+def growth(rounds: int = 7) -> None:
+    """A document against the mean of its ten parts, each read alone. They take turns, since a machine's speed drifts."""
     texts = {"prose": prose_tenths(), "terse": terse_tenths(("Then {}",)), "terse, branching": terse_tenths(BRANCHING)}
     for name, tenths in texts.items():
         whole = "\n\n".join(tenths)
-        short, long = statistics.mean(map(drafting_time, tenths)), drafting_time(whole)
+        times = [(drafting_time(whole), statistics.mean(map(drafting_time, tenths))) for _ in range(rounds)]
+        least, *_, most = ratios = sorted(long / short for long, short in times)
         print(
-            f"{name}, {len(whole.split())} words: {long:.0f} ms of CPU; a tenth: {short:.0f}; ratio {long / short:.1f}"
+            f"{name}, {len(whole.split())} words: {statistics.median(long for long, _ in times):.0f} ms of CPU, "
+            f"{statistics.median(ratios):.1f} times a tenth (from {least:.1f} to {most:.1f})"
         )
 
 

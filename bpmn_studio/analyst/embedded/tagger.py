@@ -19,6 +19,8 @@ from bpmn_studio.base.errors import ErrorCode, StudioError
 MODEL_FOLDER = Path(__file__).parent / "model"
 CONTEXT_PIECES = 64
 READ_PIECES = 72
+# Pages of text are read in the widest windows that were trained on, so that less of each window is context read twice.
+_WIDE_READ_PIECES, _LONG_TEXT_PIECES = 106, 380
 _CONTEXT_CHARACTERS = 600
 
 
@@ -109,8 +111,9 @@ def _sentences(text: str) -> list[str]:
 
 def _runs(sentences: list[Pieces]) -> Iterator[tuple[int, int]]:
     first = size = 0
+    room = _WIDE_READ_PIECES if sum(len(sentence.ids) for sentence in sentences) > _LONG_TEXT_PIECES else READ_PIECES
     for index, sentence in enumerate(sentences):
-        if size and size + len(sentence.ids) > READ_PIECES:
+        if size and size + len(sentence.ids) > room:
             yield first, index
             first, size = index, 0
         size += len(sentence.ids)
