@@ -84,7 +84,7 @@ def drafting_time(text: str) -> float:
 
 
 def growth(rounds: int = 7) -> None:
-    """A document against the mean of its ten parts, each read alone. They take turns, since a machine's speed drifts."""
+    """A document against the mean of its ten parts, each read alone. They alternate, as a machine's speed drifts."""
     texts = {"prose": prose_tenths(), "terse": terse_tenths(("Then {}",)), "terse, branching": terse_tenths(BRANCHING)}
     for name, tenths in texts.items():
         whole = "\n\n".join(tenths)
