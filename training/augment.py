@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from bpmn_studio.base.text import fold
-from training.lexicon import rarer_verbs, verb_ending
 from training.words import Phrase, Word
+
+Verbs = dict[tuple[str, str], list[str]]
+"""Forms of verbs from outside the corpus, by language and ending."""
 
 _SWAPPED_CORES = ("step", "par", "fork", "first", "or")
 _SHORTHAND = {"que": "q", "porque": "xq", "para": "pa", "también": "tb", "por": "x", "and": "&", "with": "w/"}
@@ -56,9 +58,9 @@ class Typist:
 class Recombiner:
     """Replaces a span, or all that is marked in a step, with one of the same shape from another conversation."""
 
-    def __init__(self, phrases: list[tuple[str, Phrase]]) -> None:
+    def __init__(self, phrases: list[tuple[str, Phrase]], verbs: Verbs | None = None) -> None:
         self._stock: defaultdict[tuple[str, ...], list[tuple[Word, ...]]] = defaultdict(list)
-        self._verbs = rarer_verbs()
+        self._verbs = verbs or {}
         for language, phrase in phrases:
             for first, last in _spans(phrase.words):
                 self._stock[language, *_shape(phrase, first, last)].append(phrase.words[first:last])
@@ -75,9 +77,15 @@ class Recombiner:
                 varied = _replaced(varied, first, last, other)
             elif phrase.code in _SWAPPED_CORES and last == first + 1 and random.random() < _RARER_VERB_ODDS:
                 word = phrase.words[first]
-                if word.tag == "B-action" and (verbs := self._verbs.get((language, verb_ending(word.text, language)))):
+                if word.tag == "B-action" and (verbs := self._verbs.get((language, _verb_ending(word.text, language)))):
                     varied = _replaced(varied, first, last, (replace(word, text=random.choice(verbs), trait=""),))
         return varied
+
+
+def _verb_ending(word: str, language: str) -> str:
+    """The ending of a regular form for which any other verb's can stand in."""
+    endings = ("s", "ed", "ing") if language == "en" else ("ada", "ado", "an", "a")
+    return next((ending for ending in endings if word.endswith(ending) and word.isalpha()), "")
 
 
 def _spans(words: tuple[Word, ...]) -> list[tuple[int, int]]:

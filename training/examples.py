@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from bpmn_studio.analyst.embedded.pieces import Window, cut, question_pieces
 from bpmn_studio.analyst.embedded.tags import ANSWER_CODES, CODES, QUESTION_KINDS, SPAN_TAGS, TRAITS
-from training.augment import Recombiner, Typist
+from training.augment import Recombiner, Typist, Verbs
 from training.connectives import Linker
 from training.markup import Conversation
 from training.pet import PET_TAGS, PetSentence
@@ -40,7 +40,7 @@ def is_held_out(conversation: Conversation, one_in: int = 16) -> bool:
 
 
 class Examples:
-    def __init__(self, tokenizer: Tokenizer, conversations: list[Conversation]) -> None:
+    def __init__(self, tokenizer: Tokenizer, conversations: list[Conversation], verbs: Verbs | None = None) -> None:
         self._tokenizer = tokenizer
         self._talks = [
             (
@@ -57,7 +57,8 @@ class Examples:
                 for _, sentences in messages
                 for sentence in sentences
                 for phrase in sentence
-            ]
+            ],
+            verbs,
         )
 
     def draw(self, random: Random) -> Iterator[Example]:

@@ -5,19 +5,13 @@ from collections import defaultdict
 from wordfreq import top_n_list
 
 from bpmn_studio.analyst.embedded.verbs import is_english_verb, lemma
+from training.augment import Verbs
 
 # The commonest verbs are those of asides (say, think, want), and the rarest are mostly noise.
 _RANKS = slice(2_500, 45_000)
 
 
-def verb_ending(word: str, language: str) -> str:
-    """The ending of a regular form for which any other verb's can stand in."""
-    endings = ("s", "ed", "ing") if language == "en" else ("ada", "ado", "an", "a")
-    return next((ending for ending in endings if word.endswith(ending) and word.isalpha()), "")
-
-
-def rarer_verbs() -> dict[tuple[str, str], list[str]]:
-    """Forms by language and ending."""
+def rarer_verbs() -> Verbs:
     forms = defaultdict(list)
     for word in top_n_list("en", _RANKS.stop)[_RANKS]:
         if word.endswith("ed") and len(word) > 5 and is_english_verb(verb := lemma(word, "en")) and verb != word:

@@ -12,6 +12,7 @@ from bpmn_studio.analyst.embedded.tagger import MODEL_FOLDER, Tagger
 from training.examples import Example, Examples, is_held_out, pet_examples
 from training.export import calibrate, export, fit_meaning
 from training.fit import fit
+from training.lexicon import rarer_verbs
 from training.markup import CORPUS, read_corpus
 from training.network import BASE_MODEL, Network
 from training.pet import read_pet
@@ -52,7 +53,7 @@ def main() -> None:
         texts = [message.text for talk in taught for message in talk.messages]
         tokenizer, kept = prune(Tokenizer.from_pretrained(BASE_MODEL), texts)
         network = Network(kept)
-    examples = Examples(tokenizer, taught)
+    examples = Examples(tokenizer, taught, rarer_verbs())
     pet = list(read_pet(arguments.pet).values()) if arguments.pet else []
 
     def draw(random: Random) -> Iterator[Example]:

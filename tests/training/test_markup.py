@@ -71,7 +71,7 @@ def test_the_corpus_shares_no_long_run_of_words_with_the_scored_chats(corpus):
 
 def test_augmenting_changes_words_but_not_labels(corpus):
     phrases = [p for talk in corpus[:20] for m in talk.messages for s in m.sentences for p in phrases_of(s)]
-    recombiner, random = Recombiner([("en", phrase) for phrase in phrases]), Random(0)
+    recombiner, random = Recombiner([("en", phrase) for phrase in phrases], {("en", "s"): ["stencils"]}), Random(0)
     varied = [Typist(True, True, 0.5, 0.1).type(recombiner.vary("en", phrase, random), random) for phrase in phrases]
     assert varied != phrases
     assert [(p.code, p.closes, p.has("action")) for p in varied] == [

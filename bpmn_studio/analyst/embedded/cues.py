@@ -33,6 +33,7 @@ EARLIEST = re.compile(
 )
 GOING_ON = _any_of("continues|resumes|continua|se reanuda|se retoma")
 THE_DIAGRAM = _any_of("diagram|the model|el modelo|the interview|la entrevista|this version|esta version")
+APPROVAL = re.compile(r"(?:i |yo )?(?:approve|apr(?:ueb[oa]|obar)) (?:the|this|el|est[ea]) (?:diagrama?|version)\W*")
 ALTERNATIVES = _any_of("can happen|possib|option|either|one of|one or the other|opcion|cualquiera de|un[oa] u otr")
 _FINISH = (
     r"end|finish|conclu|complet|stop|clos|terminat|over\b|through\b|we'?re done|no further|goes no|that'?s that",
@@ -57,6 +58,10 @@ _CUES = {
     "fail": _any_of(r"if\b|should|when|case|can\b|fail|error|crash|break|si\b|cuando|caso|puede|fall|cae|como\b"),
     "end": _any_of(*_FINISH, "that|done|nothing|only|last", r"listo|ya\b|nada|eso|ahi|ultim|todo|queda|punto|chau"),
     "del": _REMOVAL,
+    "rewind": _any_of(
+        "back|ago|earlier|previous|before|wrong|last|answer|question|said|rewind",
+        "atras|ante|hace|volv|vuel|mal|equivo|retro|regres|ultim|respu|pregunt|dije",
+    ),
     "group": _any_of("group|sub-?proc|phase|stage|bundle|wrap|box|under|into|agrup|fase|etapa|bloque|junt|met[ea]"),
     "each": _any_of(r"each|every|per\b|one by one|one at a|all\b|cada|un[oa] (?:a|por) un|por\b|tod[oa]s"),
 }

@@ -99,6 +99,8 @@ def _with_lexical_odds(clause: Clause, after: Sequence[Clause]) -> Clause:
         r"(?:only|solo|solamente|unicamente|nada mas) (?:if|when|for|si|cuando|para)$", lead
     ):
         return replace(clause, spans=tuple(clause.all("value")), odds={"if": 0.8, "after": 0.2})
+    if cues.APPROVAL.fullmatch(text):
+        return replace(clause, spans=(), odds={"approve": 1.0})
     if clause.code == "step" and cues.EARLIEST.match(text) and clause.one("action"):
         return replace(clause, odds={"first": 0.8, "step": 0.2})
     names_both_ways = value and len(words := words_of(value.text)) < 6 and {"or", "o"} & {*words[1:-1]} and not lead
