@@ -153,14 +153,14 @@ class Branches:
         exits, inside = [], self._inside[way.id]
         for edge in (edge for key, edge in self.flow.edges.items() if key in inside):
             target = self.flow.nodes[edge.target_id]
-            if edge.target_id in inside and not isinstance(target, EndEventNode):
+            is_end = isinstance(target, EndEventNode)
+            if edge.target_id in inside and not is_end:
                 continue
             around = self.around(edge.id)
             if way not in around or self.rank[edge.target_id] <= self.rank[edge.source_id]:
                 continue
             inner = around[around.index(way) + 1 :]
             joins = way not in self.around(edge.target_id)
-            is_end = isinstance(target, EndEventNode)
             is_open = target.origin == "assumed" if is_end else joins
             if (is_open or (is_end and even_if_ended)) and all(other.kind != "reminder" for other in inner):
                 is_normal = all(other.kind != "handler" for other in inner)

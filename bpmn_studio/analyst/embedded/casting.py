@@ -24,14 +24,12 @@ def same_role(story: Story, clause: Clause) -> None:
         introduce(story, clause)
         return
     roles = [story.cast.known(name, story.lanes) or name for name in map(role_name, said)]
-    roles = (
-        [*(lane for lane in story.cast.named_in(clause.text, story.lanes) if lane not in roles), *roles][-2:]
-        if len(roles) < 2
-        else roles
-    )
+    if len(roles) < 2:
+        roles = [*(lane for lane in story.cast.named_in(clause.text, story.lanes) if lane not in roles), *roles][-2:]
     if len(roles) == 1 and story.memory.doers:
-        is_tacked_on = story.sentence_steps or not clause.odds or story.role_of(story.last_step) != roles[0]
-        roles = [story.memory.doers[-1], *roles] if is_tacked_on and (story.new_steps or not clause.odds) else roles
+        is_tacked_on = story.sentence_steps or story.role_of(story.last_step) != roles[0]
+        if not clause.odds or (is_tacked_on and story.new_steps):
+            roles = [story.memory.doers[-1], *roles]
     if clause.code == "role" and len(roles) > 1:
         _merge_roles(story, roles[0], role_name(said[-1]) if said else roles[-1])
     elif roles:

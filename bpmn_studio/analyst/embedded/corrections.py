@@ -22,10 +22,11 @@ _ONE_RARE_WORD = 0.7
 
 def candidates(story: Story, clause: Clause) -> tuple[list[str], bool]:
     """The steps that a clause may mean, likeliest first, and whether the first is the only likely one."""
+    is_named = story.names_a_step(clause)
+    if not is_named and (pointed := story.pointed(clause)) is not None:
+        return pointed, bool(pointed)
     anywhere = story.named_anywhere(clause) if clause.odds else []
-    if not story.names_a_step(clause):
-        if (pointed := story.pointed(clause)) is not None:
-            return pointed, bool(pointed)
+    if not is_named:
         is_in_mind = story.has_named or clause.one("pointer") or story.sentence_steps
         if anywhere and anywhere[0].score >= (_ONE_RARE_WORD if not is_in_mind else 2):
             return [match.id for match in anywhere], _stands_out(anywhere)
@@ -114,7 +115,6 @@ def remove(story: Story, clause: Clause) -> None:
     if (replacement := next((c for c in story.ahead[:2] if c.code == "instead"), None)) and replacement.one("action"):
         note_mention(story, clause)
         return
-    found, is_sure = candidates(story, clause)
     is_named = clause.one("pointer") or story.has_named or story.names_a_step(clause) or story.named_anywhere(clause)
     if (
         clause.odds
@@ -122,6 +122,7 @@ def remove(story: Story, clause: Clause) -> None:
         and (len(clause.text.split()) > _LONGEST_BARE_ORDER or not _is_a_plain_order(clause))
     ):
         return
+    found, is_sure = candidates(story, clause)
     story.removed += [Candidate(step, story.node(step).label, "") for step in found[: None if is_sure else 1]]
     change(story, clause, lambda step: [e.Remove(target=step)])
 

@@ -1,4 +1,4 @@
-"""The words without which a construction is unlikely. They weigh the tagger's odds, and decide nothing alone."""
+"""The words that mark a construction. Most only weigh the tagger's odds; a few set phrases settle a reading."""
 
 import re
 

@@ -63,7 +63,7 @@ def told_condition(clause: Clause) -> str:
     """The marked words, with any "without" or "up to" in front of them."""
     if (value := clause.one("value")) is None:
         return ""
-    lead = clause.text[: value.start - clause.start]
+    lead = clause.text_before(value)
     if _TAKES_THE_SUBJUNCTIVE.search(lead):
         return _in_the_indicative(value.text)
     qualifier = _QUALIFIER.search(lead)
@@ -73,7 +73,7 @@ def told_condition(clause: Clause) -> str:
 def is_exception(clause: Clause) -> bool:
     """After "unless", the step is for when the condition does not hold."""
     value = clause.one("value")
-    return value is not None and bool(_UNLESS.search(clause.text[: value.start - clause.start]))
+    return value is not None and bool(_UNLESS.search(clause.text_before(value)))
 
 
 def question_from(text: str, language: Language) -> str:

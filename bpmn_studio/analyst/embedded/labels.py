@@ -97,7 +97,7 @@ def _follows_an_article(clause: Clause) -> bool:
     action = clause.one("action")
     if action is None or any(span.end + 1 == action.start for span in clause.all("object")):
         return False
-    return not {*DETERMINERS, "de"}.isdisjoint(words_of(clause.text[: action.start - clause.start])[-1:])
+    return not {*DETERMINERS, "de"}.isdisjoint(words_of(clause.text_before(action))[-1:])
 
 
 def condition_label(text: str) -> str:
@@ -123,7 +123,7 @@ def trigger_of(clause: Clause) -> str:
     """The marked words, with their verb where that comes first: "llega un coche"."""
     if (value := clause.one("value")) is None:
         return ""
-    verb = _ARRIVING.search(clause.text[: value.start - clause.start])
+    verb = _ARRIVING.search(clause.text_before(value))
     return verb[0] + value.text if verb else value.text
 
 

@@ -90,7 +90,7 @@ def _may_be_an_order(clause: Clause) -> bool:
 def _with_lexical_odds(clause: Clause, after: Sequence[Clause]) -> Clause:
     """Readings that a few words settle, whatever the tagger made of them."""
     text, value = fold(clause.text), clause.one("value")
-    lead = fold(clause.text[: value.start - clause.start]) if value else ""
+    lead = fold(clause.text_before(value)) if value else ""
     if clause.code == "if" and re.search(
         r"\b(?:see|determine|check|verify|ver|saber|comprobar) (?:if|whether|si)\b", lead
     ):

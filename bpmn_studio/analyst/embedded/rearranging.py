@@ -34,12 +34,11 @@ def _gather(story: Story, clause: Clause) -> tuple[list[Clause], list[str]]:
     return clauses, list(dict.fromkeys(found))
 
 
-def _says_more(story: Story, clause: Clause) -> bool:
+def _says_more(story: Story) -> bool:
     """ "Those two are the wrong way round" needs no edit of its own if the right order follows."""
-    later = story.later
     return any(
         other.code in ("move", "swap", "together", "group", "before", "after") and story.names_a_step(other)
-        for other in later
+        for other in story.later
     )
 
 
@@ -64,7 +63,7 @@ def move(story: Story, clause: Clause) -> None:
                 clause,
                 lambda step: [e.Move(target=step, before=before, after=None if before else story.memory.tip)],
             )
-        elif not _says_more(story, clause) and not story.edits:
+        elif not _says_more(story) and not story.edits:
             story.leave_unused(clause)
         return
     if story.names_a_step(clause) and all(match.score < POSSIBLE + 0.1 for match in story.matches(clause)):
@@ -92,7 +91,7 @@ def _put_in_order(story: Story, wanted: list[str], clause: Clause) -> None:
 
 
 def swap(story: Story, clause: Clause) -> None:
-    if _says_more(story, clause) and not story.names_a_step(clause):
+    if _says_more(story) and not story.names_a_step(clause):
         return
     has_moved = any(isinstance(edit, e.Move) for edit in story.edits)
     _, found = _gather(story, clause)
@@ -118,7 +117,7 @@ def together(story: Story, clause: Clause) -> None:
     is_vague &= not any(map(story.names_a_step, clauses)) and not number_in(clause.text) and not story.request.selection
     if is_vague and (story.new_steps or found):
         found = _listed_last(story) or found
-    if not found and ((story.edits and not story.new_steps) or _says_more(story, clauses[-1])):
+    if not found and ((story.edits and not story.new_steps) or _says_more(story)):
         return
     found = found or list(story.request.selection) or story.branches.steps[-2:]
     if len(found) == 1 and story.memory.named and story.memory.named != found[0]:

@@ -46,7 +46,7 @@ def _with_modifier(clause: Clause) -> Clause:
     action = clause.one("action")
     if action is None or clause.one("object") or clause.code not in CORRECTION_CODES:
         return clause
-    found = re.search(r"\b[Tt]he (\w+) $", clause.text[: action.start - clause.start])
+    found = re.search(r"\b[Tt]he (\w+) $", clause.text_before(action))
     is_free = found and all(
         span.start >= action.start or span.end <= clause.start + found.start() for span in clause.spans
     )

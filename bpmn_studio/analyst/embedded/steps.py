@@ -36,7 +36,7 @@ def lead_in(clause: Clause) -> list[str]:
 
 def word_before(clause: Clause, span: Span) -> str:
     """Empty after a comma."""
-    return fold(clause.text[: span.start - clause.start]).rpartition(" ")[2]
+    return fold(clause.text_before(span)).rpartition(" ")[2]
 
 
 def only_says_who(story: Story, clause: Clause) -> bool:
@@ -135,7 +135,7 @@ def _role(story: Story, clause: Clause) -> tuple[str | None, bool]:
     if role := stated_doer(story, clause):
         return role, False
     action = clause.one("action")
-    earlier = words_of(clause.text[: action.start - clause.start]) if action else []
+    earlier = words_of(clause.text_before(action)) if action else []
     nouns = {word for span in clause.spans if span.kind != "action" for word in words_of(span.text)}
     verb = [*(word for word in earlier[-3:] if word not in nouns), *words_of(clause.words("action"))[:1]]
     if story.language == "es" and any(re.search(r"..[aei]mos$|^(?:da|he|va|ve)mos$", word) for word in verb):

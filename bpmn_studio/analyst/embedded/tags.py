@@ -77,6 +77,9 @@ class Clause:
     def words(self, kind: str) -> str:
         return span.text if (span := self.one(kind)) else ""
 
+    def text_before(self, span: Span) -> str:
+        return self.text[: span.start - self.start]
+
 
 @dataclass(frozen=True)
 class Sentence:

@@ -138,7 +138,7 @@ def _own_object(story: Story, clause: Clause) -> str:
 
 def _clitic(clause: Clause) -> str:
     action = clause.one("action")
-    before = words_of(clause.text[: action.start - clause.start])[-1:] if action else []
+    before = words_of(clause.text_before(action))[-1:] if action else []
     is_verb = (
         clause.one("doer")
         and before
@@ -167,11 +167,11 @@ def _shared_object(story: Story, clause: Clause) -> str:
     if not action or clause.one("object"):
         return ""
     if following and action.end >= clause.end - 1 and (next_action := following.one("action")):
-        between = words_of(following.text[: next_action.start - following.start])
+        between = words_of(following.text_before(next_action))
         is_alternative = following.code == "or" and not is_pronoun(following.words("object"))
         if len(between) == 1 and between[0] in CONJUNCTIONS and not is_alternative:
             return _own_object(story, following)
-    before = words_of(clause.text[: action.start - clause.start])
+    before = words_of(clause.text_before(action))
     if not _is_participle(action, story.language) and (before[-1:] != ["se"] or clause.one("rest")):
         return ""
     if before[:1] and before[0] in AUXILIARIES and (case := _case_in_front(story)):
@@ -188,7 +188,7 @@ def _case_in_front(story: Story) -> str:
         not last
         or not case
         or case.end != last.end
-        or set(words_of(last.text[: case.start - last.start].rpartition(":")[2])) - CONJUNCTIONS
+        or set(words_of(last.text_before(case).rpartition(":")[2])) - CONJUNCTIONS
     ):
         return ""
     return case.text[0].lower() + case.text[1:]

@@ -91,9 +91,9 @@ def _returns_to_an_alternative(story: Story, condition: str) -> bool:
         return False
     said = set() if is_negated(condition) or told_since(story, split) else {*key_words(condition, story.language)}
     for way in branches.ways(split):
-        first = branches.steps_in(way)[:1]
-        is_fresh = 0 < len(branches.steps_in(way)) <= FEW and branches.exit_of(way)
-        if is_fresh and verb_key(story.node(first[0]).label, story.language) in said:
+        told = branches.steps_in(way)
+        is_fresh = 0 < len(told) <= FEW and branches.exit_of(way)
+        if is_fresh and verb_key(story.node(told[0]).label, story.language) in said:
             story.memory.tip, story.memory.is_past_a_join = branches.tail(way.id), False
             return True
     return False
@@ -263,7 +263,8 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
     is_in_a_strand = any(way.kind == "parallel" for way in branches.around(story.memory.tip)[-1:])
     if is_in_a_strand and clause.odds.get("if", 0) > 0.2:
         return None
-    for depth, split in enumerate(closing.open_splits(story)):
+    splits = closing.open_splits(story)
+    for depth, split in enumerate(splits):
         told = [story.memory.conditions.get(split, ""), *(condition_on(story, way) for way in branches.ways(split))]
         score = 1.2 * max(_likeness(story, condition, other) for other in told) - 0.3 * depth
         inside = [step for way in branches.ways(split) for step in branches.steps_in(way)]
@@ -276,11 +277,8 @@ def _split_meant(story: Story, clause: Clause, condition: str) -> str | None:
             score += 0.9 * (is_fresh and depth == 0) - 0.5 * (not condition)
         else:
             continue
-        score -= (
-            1.4 * (clause.closing_odds if clause.odds else min(clause.closes, 1)) * (depth == 0)
-            if len(closing.open_splits(story)) > 1
-            else 0
-        )
+        if depth == 0 and len(splits) > 1:
+            score -= 1.4 * (clause.closing_odds if clause.odds else min(clause.closes, 1))
         if score > best_score:
             best, best_score = split, score
     return best
