@@ -9,12 +9,14 @@ from bpmn_studio.base.text import shortened
 from bpmn_studio.bpmn.artifact_json import read_json
 from bpmn_studio.bpmn.reader import read_bpmn
 from bpmn_studio.importers import refusals, sniffing
-from bpmn_studio.importers.blocks import Block, Paragraph, Table, marker_of
+from bpmn_studio.importers.blocks import Block, Paragraph, Table
 from bpmn_studio.importers.decoding import text_of
 from bpmn_studio.importers.documents.captions import read_captions
 from bpmn_studio.importers.documents.cutting import parts_of, passages_of
+from bpmn_studio.importers.documents.dialogue import as_statements
 from bpmn_studio.importers.documents.outline import outline_of
 from bpmn_studio.importers.documents.plain import read_plain
+from bpmn_studio.importers.documents.side_tables import without_side_tables
 from bpmn_studio.importers.documents.transcripts import as_turns
 from bpmn_studio.importers.documents.word import read_word
 from bpmn_studio.importers.flowcharts.formats.drawio_files import read_drawio, read_drawio_picture
@@ -25,6 +27,7 @@ from bpmn_studio.importers.flowcharts.reader import read_flowchart
 from bpmn_studio.importers.packages import Package
 from bpmn_studio.importers.refusals import check_size, refused
 from bpmn_studio.importers.results import Document, Model, Part
+from bpmn_studio.importers.striking import without_struck
 from bpmn_studio.importers.tables.delimited import read_delimited
 from bpmn_studio.importers.tables.reader import matrix_among, read_step_table, step_table_among
 from bpmn_studio.locales.catalogue import explain, say
@@ -125,16 +128,10 @@ def _tabbed(text: str) -> Table:
 def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: list[str]) -> Document | Model:
     if not blocks:
         raise refused(ErrorCode.FILE_EMPTY, "no_text", name)
-    blocks = as_turns(blocks) or blocks
+    blocks = as_statements(as_turns(blocks) or blocks)
     outline = outline_of(blocks)
+    outline.procedure, details = without_side_tables(outline.procedure)
     tables = [block for block in outline.procedure if isinstance(block, Table)]
-    written = sum(
-        isinstance(block, Paragraph) and marker_of(block.text)[:1].isdigit() and block.level is None
-        for block in outline.procedure
-    )
-    if (side := step_table_among(tables)) and written > len(side.rows):
-        # A table of fewer rows than there are numbered steps only adds details to some of them.
-        outline.procedure, tables = [block for block in outline.procedure if isinstance(block, Paragraph)], []
     # Beside written steps, a RACI matrix only sums them up.
     has_text = sum(isinstance(block, Paragraph) and block.level is None for block in outline.procedure) > 2
     if table := step_table_among(tables) or (None if has_text else matrix_among(tables, language)):
@@ -142,9 +139,10 @@ def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: l
         if any(isinstance(block, Paragraph) and len(block.text) > 80 for block in outline.procedure):
             oddities = [*oddities, say("sources.table.text_beside", language)]
         return Model(model.artifact, [*oddities, *model.oddities])
-    parts, passages = parts_of(outline.procedure, language), passages_of(blocks, language)
-    long_parts = parts_of(outline.procedure, language, limits.MESSAGE_CHARACTERS)
-    return Document(outline.title, outline.front_matter(), parts, passages, oddities, long_parts)
+    steps, struck = without_struck(outline.procedure, language)
+    parts, long_parts = parts_of(steps, language), parts_of(steps, language, limits.MESSAGE_CHARACTERS)
+    passages = passages_of(without_struck(blocks, language)[0], language)
+    return Document(outline.title, outline.front_matter(), parts, passages, [*oddities, *struck], long_parts, details)
 
 
 def holds_step_table(markdown: str) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.nodes import Note
 from bpmn_studio.process.parts import FrontMatter
 
 
@@ -12,6 +13,15 @@ class Part:
 
     text: str
     place: str
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What a table beside the text says of one of its steps."""
+
+    step: str
+    role: str
+    notes: list[Note]
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class Document:
     passages: list[Part]
     oddities: list[str] = field(default_factory=list)
     long_parts: list[Part] = field(default_factory=list)
+    details: list[Detail] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

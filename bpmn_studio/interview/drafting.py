@@ -11,6 +11,7 @@ from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import shortened
 from bpmn_studio.critic.soundness.verdict import check_soundness
 from bpmn_studio.importers.documents.citing import with_exact_places
+from bpmn_studio.importers.documents.side_tables import detail_edits
 from bpmn_studio.importers.reader import Document
 from bpmn_studio.interview.asking import with_ids
 from bpmn_studio.interview.work import has_steps
@@ -53,6 +54,9 @@ class Drafter:
             request = self._read_part(replace(request, text=part.text, meter=Meter()), source)
             self.on_progress((done + 1) / len(document.parts))
         artifact = with_exact_places(request.artifact, document)
+        edits, unplaced = detail_edits(artifact, document.details)
+        self.unused += unplaced
+        artifact = apply_edits(artifact, edits, Source(turn=self.turn, file=name)).artifact if edits else artifact
         known = set(element_ids(artifact))
         standing = {doubt.key: doubt for doubt in self.doubts if known.issuperset(doubt.about)}
         self.doubts = list(standing.values())[:DOUBTS_KEPT]

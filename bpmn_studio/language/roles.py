@@ -13,6 +13,7 @@ from bpmn_studio.language.labels import tidy, without_determiners
 from bpmn_studio.language.lemmas import is_known
 from bpmn_studio.language.lexicon import any_of, word_class
 from bpmn_studio.language.likeness import meaning, overlap
+from bpmn_studio.language.verbs import infinitive
 
 _OF = f"^{any_of('of')} "
 
@@ -75,6 +76,12 @@ def speaker_of(paragraph: str) -> str:
     """Who speaks, in a paragraph that opens as "Ana Ruiz: "."""
     found = re.match(r"([^\W\d][^:.!?]{0,40}): ", paragraph)
     return found[1] if found and len(found[1].split()) <= 4 else ""
+
+
+def is_first_person(verb: str, language: Language) -> bool:
+    """Whether a verb needs no "I" in front of it to be the speaker's: "reviso", "pedimos"."""
+    is_verb = infinitive(verb, language) != verb.lower()
+    return is_verb and bool(re.search(rf"{any_of('first_person_ending')}$", verb.lower())) and language == "es"
 
 
 def column_role(paragraph: str) -> str:

@@ -17,3 +17,8 @@ def infinitive(word: str, language: Language) -> str:
 
 def is_noun(word: str, language: Language) -> bool:
     return bool(code_for("verbs", language).is_noun(word))
+
+
+def is_verb_form(word: str, language: Language) -> bool:
+    """Whether it can be read as a verb. Many nouns can."""
+    return bool(code_for("verbs", language).is_infinitive(infinitive(word, language)))

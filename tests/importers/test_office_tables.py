@@ -4,6 +4,7 @@ import io
 import tomllib
 import zipfile
 
+import docx
 import pytest
 from openpyxl import Workbook
 from openpyxl.styles import Font
@@ -14,7 +15,7 @@ from bpmn_studio.bpmn.writer import write_bpmn
 from bpmn_studio.diagram.layout import lay_out
 from bpmn_studio.importers.reader import read_source
 from tests.conftest import ROOT
-from tests.importers.files import zipped
+from tests.importers.files import saved, zipped
 from tests.importers.test_documents import word_with_tables
 from tests.process.runs import assert_runs, node
 
@@ -64,7 +65,9 @@ SAVERS = {
 
 
 @pytest.mark.parametrize(
-    "path", [p for p in sorted(OFFICE.iterdir()) if p.suffix in (".csv", ".xlsx", ".mmd")], ids=lambda p: p.name
+    "path",
+    [p for p in sorted(OFFICE.iterdir()) if p.suffix in (".csv", ".xlsx", ".mmd") or "descripcion" in p.name],
+    ids=lambda p: p.name,
 )
 def test_the_office_s_tables_and_flowchart_are_read_right(path, tmp_path):
     artifact = read_source(path.name, path.read_bytes(), "en").artifact
@@ -130,3 +133,15 @@ def test_words_that_are_struck_out_of_a_cell_are_left_out():
     source = read_source("a.xlsx", zipped({path: xml.encode() for path, xml in parts.items()}, book), "en")
     assert node(source.artifact, "Ship").role == "Driver"
     assert source.oddities == ["Row 2: “Clerk” is struck out and was left out."]
+
+
+@pytest.mark.parametrize("mark", ["strike", "double_strike"])
+def test_a_row_that_is_struck_out_in_word_is_left_out_and_jumps_to_it_lead_on(mark, tmp_path):
+    rows = "No.;Step;Description;Who\n1;a;If it is urgent, go to step 3.;Ana\n2;b;;Ana\n3;fax;;Ana\n4;c;;Ana"
+    document = docx.Document(io.BytesIO(word_with_tables(rows_of(rows))))
+    for cell in document.tables[0].rows[3].cells:
+        for run in cell.paragraphs[0].runs:
+            setattr(run.font, mark, True)
+    source = read_source("a.docx", saved(document), "en")
+    assert_runs(source.artifact, "a, b?, c", tmp_path)
+    assert source.oddities == ["Row 4 (“fax”) is struck out and was left out."]

@@ -27,19 +27,39 @@ def test_a_transcript_is_its_turns(program):
     assert text_of(SAVED[program]).splitlines() == TURNS
 
 
-def test_a_side_table_does_not_replace_the_written_steps():
-    steps = [f"{number}. The clerk does job {number}." for number in range(1, 8)]
-    table = (
-        "| Activity | Responsible | Deadline |\n|---|---|---|\n| Job 2 | Clerk | 2 days |\n| Job 5 | Clerk | 1 day |"
-    )
-    assert text_of("\n".join(steps) + "\n\n" + table).splitlines() == steps
+@pytest.mark.parametrize(
+    ("question", "answer", "statement"),
+    [
+        ("And who files the contract?", "That would be Legal.", "Legal files the contract."),
+        ("So who signs it?", "I do.", "Leo signs it."),
+        ("And what if it is late?", "Then I call the buyer.", "If it is late, I call the buyer."),
+        ("What happens if it is late?", "If it is late, I call.", "If it is late, I call."),
+        ("Does the sales manager check the price?", "Yes.", "The sales manager checks the price."),
+        ("So Finance pays it, right?", "Exactly.", "Finance pays it."),
+        ("What does the clerk do next?", "She files it.", "The clerk files it."),
+        ("¿Y quién compra el material?", "El jefe de compras.", "El jefe de compras compra el material."),
+        ("¿Quién la firma?", "Eso lo hace el gerente.", "El gerente la firma."),
+        ("¿Y si no hay fondos?", "Pues se devuelve al área.", "Si no hay fondos, se devuelve al área."),
+        ("¿Y qué hace el jefe?", "La revisa y la firma.", "El jefe la revisa y la firma."),
+        ("Entonces, ¿el jefe aprueba la orden?", "Sí, claro.", "El jefe aprueba la orden."),
+        ("Who pays it?", "Treasury sends the money.", None),
+        ("Who signs it?", "It depends.", None),
+        ("Does the manager sign it?", "No.", None),
+        ("¿Quién la firma?", "La firma el gerente.", None),
+        ("¿Quién la firma?", "No sé.", None),
+    ],
+)
+def test_a_question_and_its_short_answer_are_one_statement(question, answer, statement):
+    first = "Leo: El pedido llega por correo a la oficina." if "¿" in question else "Leo: The order comes by post."
+    told = [f"Leo: {statement}"] if statement else [f"Ana: {question}", f"Leo: {answer}"]
+    assert text_of(f"{first}\n\nAna: {question}\n\nLeo: {answer}").splitlines() == [first, *told]
 
 
-def test_a_table_whose_descriptions_branch_is_left_to_the_analyst():
-    rows = (
-        "| 1 | Draft reply | Writes it. | Lawyer |\n| 2 | Review reply | If it is wrong, go back to step 1. | Chief |"
-    )
-    assert text_of(f"| No. | Activity | Description | Responsible |\n|---|---|---|---|\n{rows}").splitlines() == [
-        "1. Draft reply: Writes it (Responsible: Lawyer).",
-        "2. Review reply: If it is wrong, go back to step 1 (Responsible: Chief).",
+def test_talk_of_the_meeting_goes_and_what_the_interviewee_will_do_stays():
+    turns = [
+        "Ana: Can you hear me? I am going to share my screen.",
+        "Leo: Loud and clear.",
+        "Ana: How does it begin? I will send you the notes later.",
+        "Leo: I will send you a quote.",
     ]
+    assert text_of("\n\n".join(turns)).splitlines() == ["Ana: How does it begin?", turns[-1]]

@@ -29,8 +29,8 @@ def read_captions(text: str) -> list[Block]:
     for cue in _with_speakers(list(_cues(text))):
         is_new_voice = bool(cue.speaker) and cue.speaker != speaker
         if is_new_voice or not turns or (length > _TURN_CHARACTERS and is_closed(turns[-1][1][-1])):
-            turns.append((cue.second, [f"{cue.speaker}:"] if is_new_voice else []))
             speaker, length = cue.speaker or speaker, 0
+            turns.append((cue.second, [f"{speaker}:"] if speaker else []))
         turns[-1][1].append(cue.text)
         length += len(cue.text)
     return [Paragraph(" ".join(texts), Place("time", second)) for second, texts in turns]

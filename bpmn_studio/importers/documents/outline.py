@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bpmn_studio.importers.blocks import TITLE, Block, Paragraph, Table, is_closed, marker_of, without_marker
 from bpmn_studio.importers.documents.cutting import as_paragraphs
+from bpmn_studio.importers.striking import standing
 from bpmn_studio.language.folding import bare
 from bpmn_studio.language.glossary import meaning_of
 from bpmn_studio.language.lexicon import any_of
@@ -25,7 +26,7 @@ class Outline:
     procedure: list[Block] = field(default_factory=list)
 
     def front_matter(self) -> FrontMatter:
-        texts = {name: "\n".join(self.fields.get(name, [])) for name in FrontMatter.model_fields}
+        texts = {name: standing("\n".join(self.fields.get(name, []))) for name in FrontMatter.model_fields}
         return FrontMatter(**texts)
 
 
@@ -161,7 +162,7 @@ def _take_title(blocks: list[Block], outline: Outline) -> list[Block]:
     if first.level is None and (is_set_off < len(others) or _field(first.text)):
         return blocks
     label, colon, rest = first.text.partition(": ")
-    outline.title = rest if colon and meaning_of(label, "whole") else first.text
+    outline.title = standing(rest if colon and meaning_of(label, "whole") else first.text)
     return [block for block in blocks if block is not first]
 
 

@@ -11,6 +11,7 @@ from bpmn_studio.importers.documents.unwrapping import Line, unwrapped
 from bpmn_studio.importers.documents.word_numbering import Element, Numbering, Styles, attribute, setting, whole_number
 from bpmn_studio.importers.packages import Package
 from bpmn_studio.importers.refusals import check_size, damaged, refused
+from bpmn_studio.importers.striking import struck_out
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -67,7 +68,8 @@ class _Body:
         for row in cells:
             grid.append(self._row(row, grid[-1] if grid else []))
         if any(map(any, grid)):
-            yield Table([Row(row, Place("row", number)) for number, row in enumerate(grid, 1)])
+            hidden = [_is_set(row, "trPr", "hidden") for row in rows]
+            yield Table([Row(row, Place("row", number), hidden[number - 1]) for number, row in enumerate(grid, 1)])
 
     def _row(self, cells: list[Element], above: list[str]) -> list[str]:
         texts: list[str] = []
@@ -106,10 +108,12 @@ def _pieces(holder: Element) -> Iterator[str]:
             yield (child.text or "").replace("\n", " ")
         elif tag in _CHARACTERS:
             yield _CHARACTERS[tag]
-        elif tag not in _UNSEEN and not _is_hidden(child):
+        elif tag == "r" and (_is_set(child, "rPr", "strike") or _is_set(child, "rPr", "dstrike")):
+            yield "" if _is_set(child, "rPr", "vanish") else struck_out("".join(_pieces(child)))
+        elif tag not in _UNSEEN and not _is_set(child, "rPr", "vanish"):
             yield from _pieces(child)
 
 
-def _is_hidden(run: Element) -> bool:
-    mark = run.find("{*}rPr/{*}vanish")
+def _is_set(holder: Element, properties: str, name: str) -> bool:
+    mark = holder.find(f"{{*}}{properties}/{{*}}{name}")
     return mark is not None and attribute(mark) not in ("0", "false")

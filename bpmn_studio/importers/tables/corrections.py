@@ -3,20 +3,15 @@
 import re
 
 from bpmn_studio.base.text import shortened
-from bpmn_studio.importers.blocks import Row, Table, tidy_cell
+from bpmn_studio.importers.blocks import Row, Table
+from bpmn_studio.importers.striking import as_it_was, standing, struck_words, with_jumps_moved
 from bpmn_studio.importers.tables.entries import Reading, number_key
 from bpmn_studio.importers.tables.header import Header
 from bpmn_studio.language.glossary import word
 from bpmn_studio.language.vocabulary import is_just
 
-# Markdown's way to strike text out. The readers of other formats write it so too.
-_STRUCK = re.compile(r"~~(.+?)~~", re.S)
 _DITTO = re.compile(r"""[-–— ]*(?:["“”„″〃]|''|’’|,,|´´)+[-–— ]*""")
 _TOKEN = re.compile(r"\w+(?:\.\w+)*")
-
-
-def struck_out(text: str) -> str:
-    return f"~~{text}~~" if text.strip() else text
 
 
 def corrected(table: Table, header: Header, reading: Reading) -> Table:
@@ -25,18 +20,18 @@ def corrected(table: Table, header: Header, reading: Reading) -> Table:
     kept: list[Row] = []
     gone: list[tuple[Row, int]] = []
     for row in body:
-        standing = [tidy_cell(_STRUCK.sub("", cell)) if "~~" in cell else cell for cell in row.cells]
-        was, name = (_cell(cells, header, "label") for cells in (row.cells, standing))
-        if row.is_hidden or (was and not name) or (any(row.cells) and not any(standing)):
-            plain = row._replace(cells=[_STRUCK.sub(r"\1", cell) for cell in row.cells])
+        left = [standing(cell) for cell in row.cells]
+        was, name = (_cell(cells, header, "label") for cells in (row.cells, left))
+        if row.is_hidden or (was and not name) or (any(row.cells) and not any(left)):
+            plain = row._replace(cells=[as_it_was(cell) for cell in row.cells])
             value = shortened(_cell(plain.cells, header, "label") or " ".join(plain.cells), 60)
             reading.note("row_hidden" if row.is_hidden else "row_struck", row.place, value=value)
             gone.append((plain, len(kept)))
             continue
-        if standing != row.cells:
-            words = (found for cell in row.cells for found in _STRUCK.findall(cell))
+        if left != row.cells:
+            words = (found for cell in row.cells for found in struck_words(cell))
             reading.note("words_struck", row.place, value=shortened(", ".join(words), 60))
-        kept.append(row._replace(cells=standing))
+        kept.append(row._replace(cells=left))
     return Table([*table.rows[: header.index + 1], *_leading_past(gone, kept, header)])
 
 
@@ -55,7 +50,7 @@ def _with_dittos_repeated(rows: list[Row], header: Header) -> list[Row]:
             if is_word or (len(cell) < 20 and _DITTO.fullmatch(cell)):
                 cells[at] = above.get(at, "")
             else:
-                above[at] = _STRUCK.sub("", cell).strip() or _STRUCK.sub(r"\1", cell)
+                above[at] = standing(cell) or as_it_was(cell)
         repeated.append(row._replace(cells=cells))
     return repeated
 
@@ -76,6 +71,7 @@ def _leading_past(gone: list[tuple[Row, int]], kept: list[Row], header: Header) 
         for column, targets in (("next", onward), ("yes", onward), ("no", onward), ("previous", back)):
             if cell := _cell(row.cells, header, column):
                 row.cells[header.columns[column]] = _redirected(cell, targets)
+        row.cells[:] = [with_jumps_moved(cell, onward) for cell in row.cells]
     return kept
 
 

@@ -131,7 +131,7 @@ class _Scope:
             self._name_both_ways(row, conditions)
         if not is_gateway and row.fork == "decision" and not row.question:
             row.question = self._question([condition.text for condition in conditions])
-        elif row.kind == "decision" and not row["label"] and "type" not in row.cells:
+        elif row.kind == "decision" and not (row["label"] or row.question) and "type" not in row.cells:
             row.question = self._question([c.text for c in conditions if "assumed" not in c.marks])
 
     def _name_both_ways(self, row: Entry, conditions: list[Marked]) -> None:

@@ -11,26 +11,36 @@ from bpmn_studio.importers.blocks import Table
 from bpmn_studio.importers.refusals import check_size, refused
 from bpmn_studio.importers.results import Model
 from bpmn_studio.importers.tables.corrections import corrected
+from bpmn_studio.importers.tables.descriptions import (
+    WORDS_IN_A_NAME,
+    are_plain_steps,
+    name_by_sentences,
+    with_directions,
+)
 from bpmn_studio.importers.tables.entries import Reading, read_entries
 from bpmn_studio.importers.tables.gaps import filled
-from bpmn_studio.importers.tables.header import Header, column_of, header_index, headings_of, read_header
+from bpmn_studio.importers.tables.header import (
+    NAMES_THE_STEP,
+    Header,
+    column_of,
+    header_index,
+    headings_of,
+    read_header,
+)
 from bpmn_studio.importers.tables.ordering import in_number_order
 from bpmn_studio.importers.tables.phases import as_sub_processes, sections_of
 from bpmn_studio.importers.tables.raci import as_step_table
 from bpmn_studio.importers.tables.ways import Index, read_ways
 from bpmn_studio.language.detection import detect_language
+from bpmn_studio.language.directions import directions_in
 from bpmn_studio.language.folding import bare
 from bpmn_studio.language.glossary import meaning_of, word, wordings
-from bpmn_studio.language.lexicon import any_of
 from bpmn_studio.locales.catalogue import listed, quoted, say
 from bpmn_studio.process.normal import normalised
 from bpmn_studio.process.parts import FrontMatter
 
 _NAMING = {"activity", "step", "description"}
 _LINKING = {"next", "yes", "no", "previous"}
-_WORDS_IN_A_NAME = 10
-# A decision or a jump that is told in words, in a cell, needs an analyst.
-_BRANCHING = re.compile(any_of("branching"), re.IGNORECASE | re.MULTILINE)
 
 
 def step_table_among(tables: list[Table]) -> Table | None:
@@ -66,6 +76,9 @@ def read_step_table(
     own_language = _language_of(table, header) or language
     index = Index(entries)
     read_ways(entries, index, reading, own_language)
+    if not any(entry.ways or entry.guard or entry.parent or entry.host for entry in entries):
+        entries = with_directions(entries, index, reading, own_language)
+    name_by_sentences(entries, own_language)
     entries = filled(entries, reading, own_language)
     phased = as_sub_processes(entries)
     artifact = Builder(phased or entries, index, reading, own_language).artifact({} if phased else sections_of(entries))
@@ -81,12 +94,18 @@ def _is_step_table(table: Table) -> bool:
         return False
     if headings & _LINKING:
         return True
-    naming = [at for at, cell in enumerate(table.rows[index].cells) if column_of(cell) in _NAMING]
-    cells = [[row.cells[at] for row in table.rows[index + 1 :] if at < len(row.cells)] for at in naming]
-    if not headings & {"type", "condition"} and any(_BRANCHING.search(cell) for column in cells for cell in column):
-        return False
-    is_terse = all(sum(len(cell.split()) for cell in column) <= _WORDS_IN_A_NAME * len(column) for column in cells)
-    return is_terse and bool(headings & {"who", "area"}) and bool(headings & {"activity", "step", "number"})
+    columns = {
+        column_of(heading): [row.cells[at] for row in table.rows[index + 1 :] if at < len(row.cells)]
+        for at, heading in enumerate(table.rows[index].cells)
+        if any(re.search(r"[^\W\d]{3}", cell) for row in table.rows[index + 1 :] for cell in row.cells[at : at + 1])
+    }
+    names = next((columns[column] for column in NAMES_THE_STEP if column in columns), [])
+    roles = {*columns.get("who", ()), *columns.get("area", ())}
+    is_wordy = sum(len(name.split()) for name in names) > WORDS_IN_A_NAME * len(names)
+    if is_wordy or any(directions_in(name).cases for name in names):
+        return are_plain_steps(names, roles, detect_language(" ".join(names)) or "en")
+    jumps = any(directions_in(cell).jumps for cell in (*names, *columns.get("description", ())))
+    return bool(names) and (jumps or (bool(roles) and bool(headings & {"activity", "step", "number"})))
 
 
 def _merit(table: Table) -> tuple[bool, bool, int]:

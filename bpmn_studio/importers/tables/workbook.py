@@ -16,7 +16,7 @@ from bpmn_studio.importers import refusals
 from bpmn_studio.importers.blocks import Place, Row, Table, tidy_cell
 from bpmn_studio.importers.packages import Package
 from bpmn_studio.importers.refusals import check_size, damaged
-from bpmn_studio.importers.tables.corrections import struck_out
+from bpmn_studio.importers.striking import struck_out
 
 _SHEETS = 30
 _LAST_ROW = 2**20

@@ -39,6 +39,11 @@ def is_verb(word: str) -> bool:
     return any(is_known(past, "en") and lemma(past, "en") == word for past in pasts)
 
 
+def is_infinitive(word: str) -> bool:
+    gerunds = (word + "ing", word.removesuffix("e") + "ing", word + word[-1:] + "ing")
+    return is_verb(word) or (len(word) > 1 and any(is_known(gerund, "en") for gerund in gerunds))
+
+
 def _verb_for(noun: str) -> str | None:
     for ending, others in _NOUNS:
         for verb in (noun.removesuffix(ending) + other for other in others if noun.endswith(ending)):

@@ -53,6 +53,10 @@ def is_noun(word: str) -> bool:
     return len(word) > 6 and bool(_NOUN_ENDING.search(word.lower()))
 
 
+def is_infinitive(word: str) -> bool:
+    return bool(_INFINITIVE.search(word)) and is_known(word, "es")
+
+
 def infinitive(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
