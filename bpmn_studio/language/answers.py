@@ -1,6 +1,7 @@
 """A question and its short answer as one statement: "Who pays it?", "Treasury" is "Treasury pays it"."""
 
 import re
+from itertools import pairwise
 
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import capitalised
@@ -64,7 +65,7 @@ def _with_doer(deed: str, said: str, speaker: str, language: Language) -> str | 
     # A name has no object in it, and does not repeat the question's verb.
     has_object = any(
         word in word_class("determiner", "pronoun") and before not in word_class("preposition", "conjunction")
-        for before, word in zip(parts, parts[1:], strict=False)
+        for before, word in pairwise(parts)
     )
     is_told = parts[0] in word_class("i", "we") or actions.intersection(parts)
     return None if has_object or is_told else f"{found[1]} {deed}"
