@@ -10,6 +10,7 @@ from bpmn_studio.base.text import one_line, shortened
 from bpmn_studio.compare import conflicts
 from bpmn_studio.compare.merging import Merger
 from bpmn_studio.compare.pairing import Pairing, pair_steps
+from bpmn_studio.compare.revisions import Change, Revision, is_reworded
 from bpmn_studio.compare.side import Side
 from bpmn_studio.language.folding import bare
 from bpmn_studio.language.glossary import word
@@ -39,14 +40,21 @@ class Row:
     current_id: str | None = None
 
 
-def compare(current: ProcessArtifact, incoming: ProcessArtifact, language: Language) -> list[Row]:
-    """In the order of the source, with the steps that only the process has at the end."""
-    return [row for row, _, _ in _Comparison(current, incoming, language).rows()]
+def compare(
+    current: ProcessArtifact, incoming: ProcessArtifact, language: Language, *, is_revision: bool = False
+) -> list[Row]:
+    """In the order of the source, with the steps that only the process has at the end.
+
+    With `is_revision` the source is an edited copy of the process, so other words for the same thing differ too.
+    """
+    return [row for row, _, _ in _Comparison(current, incoming, language, is_revision).rows()]
 
 
-def accepted_edits(current: ProcessArtifact, incoming: ProcessArtifact, keys: Collection[str]) -> list[e.Edit]:
+def accepted_edits(
+    current: ProcessArtifact, incoming: ProcessArtifact, keys: Collection[str], *, is_revision: bool = False
+) -> list[e.Edit]:
     """One batch. A new step comes with the decision, branch or exception that it needs."""
-    comparison = _Comparison(current, incoming, "en")
+    comparison = _Comparison(current, incoming, "en", is_revision)
     accepted = [(turn, act) for row, turn, act in comparison.rows() if row.key in keys and row.status != "same"]
     if not accepted:
         return []
@@ -65,12 +73,16 @@ def _applying(edit: e.Edit) -> Act:
 
 
 class _Comparison:
-    def __init__(self, current: ProcessArtifact, incoming: ProcessArtifact, language: Language) -> None:
+    def __init__(
+        self, current: ProcessArtifact, incoming: ProcessArtifact, language: Language, is_revision: bool
+    ) -> None:
         self.ours, self.theirs, self.language = Side(current), Side(incoming), language
-        self.steps, self.doubtful = pair_steps(self.ours, self.theirs)
+        self.steps, self.doubtful = pair_steps(self.ours, self.theirs, is_revision=is_revision)
         self.pairing = Pairing(self.ours, self.theirs, self.steps)
         self.misplaced = conflicts.misplaced(self.pairing)
         self.in_turn = conflicts.in_turn_only_there(self.pairing)
+        is_reordered = bool(self.misplaced or self.in_turn)
+        self.revision = Revision(self.pairing, is_reordered=is_reordered) if is_revision else None
 
     def rows(self) -> Iterator[Offer]:
         steps = set(self.theirs.steps)
@@ -80,12 +92,25 @@ class _Comparison:
             elif key in steps:
                 turn = "holder" if self.theirs.members(key) else "step"
                 yield self._row("step", "only_incoming", key, self._whereabouts(key)), turn, partial(_add, key)
+            elif self.revision and self.revision.is_only_retold(key):
+                continue
             elif self.theirs.is_split(key):
                 yield from self._of_split(key)
             elif isinstance(self.theirs.nodes[key], BoundaryEventNode):
                 yield from self._of_handler(key)
         yield from self._of_front_matter()
         yield from self._only_current()
+        yield from map(self._revised, self.revision.of_the_whole() if self.revision else ())
+
+    def _revised(self, change: Change) -> Offer:
+        is_gone = change.aspect.endswith("_gone")
+        status: Status = "only_current" if is_gone else "conflict" if "current" in change.values else "only_incoming"
+        label = self.ours.nodes[change.ours].label if change.ours else self.ours.artifact.process_name
+        values = {name: quoted(text, self.language) for name, text in change.values.items()}
+        detail = self._say(f"revised.{change.aspect}", **values)
+        row = Row(f"{change.aspect}:{change.key}", status, one_line(label), detail, current_id=change.ours or None)
+        turn = "gone" if is_gone else "structure" if change.aspect == "leads" else "wording"
+        return row, turn, partial(_revise, change)
 
     def _say(self, sentence: str, **values: object) -> str:
         return say(f"sources.compared.{sentence}", self.language, **values)
@@ -102,21 +127,26 @@ class _Comparison:
     def _of_shared_step(self, key: str) -> Iterator[Offer]:
         ours, quote, name = self.steps[key], self.theirs.quotes.get(key), self._name(self.theirs, key)
         offers: list[Offer] = []
-        if key in self.doubtful:
+        labels = self.ours.nodes[ours].label, self.theirs.nodes[key].label
+        if is_reworded(*labels) if self.revision else key in self.doubtful:
             renaming = _applying(e.Rename(target=ours, label=self.theirs.nodes[key].label, quote=quote))
             offers.append((self._row("step", "conflict", key, self._say("wording", name=name)), "wording", renaming))
         our_role, role = self.ours.role(ours), self.theirs.role(key)
         is_other_role = role and not (our_role and is_same_role(our_role, role, self.ours.language, or_part=True))
+        reassigning: Act = partial(_reassign, key)
+        if self.revision:
+            our_role, role = self.revision.role(key)
+            is_other_role, reassigning = bool(role), _applying(e.Reassign(target=ours, role=role, quote=quote))
         if is_other_role and isinstance(self.ours.nodes[ours], ActivityNode):
             detail = self._say("role" if our_role else "role_unknown", current=our_role, incoming=role)
-            offers.append((self._row("role", "conflict", key, detail), "role", partial(_reassign, key)))
+            offers.append((self._row("role", "conflict", key, detail), "role", reassigning))
         if other := self.misplaced.get(key) or self.in_turn.get(key):
             is_later = self.theirs.rank[key] > self.theirs.rank[other]
             sentence = "in_turn" if key not in self.misplaced else "later" if is_later else "earlier"
             detail = self._say(sentence, name=self._name(self.ours, self.steps[other]))
             offers.append((self._row("order", "conflict", key, detail), "order", partial(self._move, key)))
-        is_reworded = bare(self.ours.nodes[ours].label) != bare(self.theirs.nodes[key].label)
-        same = self._row("step", "same", key, self._say("reworded", name=name) if is_reworded else "")
+        offers += map(self._revised, self.revision.of_step(key) if self.revision else ())
+        same = self._row("step", "same", key, self._say("reworded", name=name) if len({*map(bare, labels)}) > 1 else "")
         yield from offers or [(same, "step", lambda _: None)]
 
     def _move(self, key: str, merger: Merger) -> None:
@@ -182,7 +212,9 @@ class _Comparison:
         return len(landings) > 1 and not any(self._has_new_first_step(edge.target_id) for edge in outs)
 
     def _of_shared_decision(self, key: str, label: str) -> Iterator[Offer]:
-        if conflicts.conditions_differ(self.pairing, key):
+        if self.revision:
+            yield from map(self._revised, self.revision.of_decision(key))
+        elif conflicts.conditions_differ(self.pairing, key):
             cases = {
                 "current": self._cases(self.ours, self.pairing.splits[key]),
                 "incoming": self._cases(self.theirs, key),
@@ -208,6 +240,8 @@ class _Comparison:
     def _of_front_matter(self) -> Iterator[Offer]:
         for field, group in _FIELDS.items():
             ours, theirs = (getattr(side.artifact.front_matter, field) for side in (self.ours, self.theirs))
+            if self.revision and field == "purpose":
+                ours = ours or self.ours.artifact.description or ""
             if theirs and bare(ours) != bare(theirs):
                 status: Status = "conflict" if ours else "only_incoming"
                 quotes = shortened(ours, 300) or None, shortened(theirs, 300)
@@ -244,6 +278,13 @@ def _reassign(key: str, merger: Merger) -> None:
 def _take_conditions(key: str, merger: Merger) -> None:
     if key in merger.pairing.splits:
         merger.take_conditions(key)
+
+
+def _revise(change: Change, merger: Merger) -> None:
+    """What it is about may have gone with a step that was removed."""
+    target = getattr(change.edit, "target", None)
+    if target is None or target in merger.ours.nodes or target in merger.ours.edges:
+        merger.attempt([[change.edit]])
 
 
 def _remove(key: str, merger: Merger) -> None:

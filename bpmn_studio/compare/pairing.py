@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from bpmn_studio.compare.side import END, Side
@@ -9,7 +10,7 @@ from bpmn_studio.language.folding import bare
 from bpmn_studio.language.glossary import meaning_of
 from bpmn_studio.language.likeness import Likeness, meaning, overlap, step_likeness
 from bpmn_studio.language.roles import is_same_role
-from bpmn_studio.process.nodes import BoundaryEventNode
+from bpmn_studio.process.nodes import ActivityNode, BoundaryEventNode
 from bpmn_studio.process.parts import BPMNEdge
 
 # Incoming ids to current ones.
@@ -30,12 +31,33 @@ class _StepPairing:
         self.ours, self.theirs = ours, theirs
         self.pairs: Pairs = {}
 
+    def pair_copies(self) -> None:
+        """The runs of steps that have the same words in the same order."""
+        ours, theirs = ([bare(side.nodes[key].label) for key in side.steps] for side in (self.ours, self.theirs))
+        for first, their_first, length in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks():
+            self.pairs |= zip(self.theirs.steps[their_first:], self.ours.steps[first : first + length], strict=False)
+
+    def with_renamed(self) -> Pairs:
+        """A step with the same doer between the same two steps has been given another name."""
+        taken = set(self.pairs.values())
+        ours, theirs = (
+            [k for k in self.ours.steps if k not in taken],
+            [k for k in self.theirs.steps if k not in self.pairs],
+        )
+        alike = {
+            (their_key, key): Likeness.FAINT
+            for their_key in theirs
+            for key in ours
+            if isinstance(self.ours.nodes[key], ActivityNode) == isinstance(self.theirs.nodes[their_key], ActivityNode)
+        }
+        return self.pairs | _best_first(self._candidates(alike, Likeness.FAINT, 2), self.pairs)
+
     def pair_up(self) -> tuple[Pairs, set[str]]:
         sides = (self.ours, self.theirs)
         counts = [Counter(side.meaning(key) for key in side.steps) for side in sides]
         by_meaning = {self.ours.meaning(key): key for key in self.ours.steps}
         for key in self.theirs.steps:
-            if all(count[self.theirs.meaning(key)] == 1 for count in counts):
+            if key not in self.pairs and all(count[self.theirs.meaning(key)] == 1 for count in counts):
                 self.pairs[key] = by_meaning[self.theirs.meaning(key)]
         taken = set(self.pairs.values())
         alike = {
@@ -88,9 +110,13 @@ def _place(side: Side, key: str, anchors: Pairs) -> tuple[set[str], set[str]]:
     return before, after
 
 
-def pair_steps(ours: Side, theirs: Side) -> tuple[Pairs, set[str]]:
+def pair_steps(ours: Side, theirs: Side, *, is_revision: bool = False) -> tuple[Pairs, set[str]]:
     """Also gives the incoming steps that were paired more by their place than by their words."""
-    return _StepPairing(ours, theirs).pair_up()
+    pairing = _StepPairing(ours, theirs)
+    if is_revision:
+        pairing.pair_copies()
+    pairs, doubtful = pairing.pair_up()
+    return pairing.with_renamed() if is_revision else pairs, doubtful
 
 
 class Pairing:

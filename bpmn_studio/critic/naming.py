@@ -43,8 +43,8 @@ def is_answer(condition: str) -> bool:
 
 
 class Names:
-    def __init__(self, routes: Routes, language: Language) -> None:
-        self.routes = routes
+    def __init__(self, routes: Routes, language: Language, *, shortens: bool = True) -> None:
+        self.routes, self.shortens = routes, shortens
         self.language: Language = language
 
     def say(self, key: str, **values: object) -> str:
@@ -54,7 +54,7 @@ class Names:
         return sentence
 
     def quote(self, text: str, *, whole: bool = False) -> str:
-        return quoted(text if whole else shortened(text, LONGEST_NAME), self.language)
+        return quoted(text if whole or not self.shortens else shortened(text, LONGEST_NAME), self.language)
 
     def join(self, phrases: Iterable[str], *, alternatives: bool = False) -> str:
         return listed(dict.fromkeys(phrases), self.language, alternatives=alternatives)

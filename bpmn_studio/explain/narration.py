@@ -9,6 +9,7 @@ from bpmn_studio.base.text import capitalised, one_line
 from bpmn_studio.critic.naming import Names, is_otherwise
 from bpmn_studio.critic.routes import Routes, gateway_type, is_aside
 from bpmn_studio.language import vocabulary
+from bpmn_studio.locales.catalogue import listed
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.nodes import (
     ActivityNode,
@@ -106,10 +107,16 @@ class Narrator:
         ways_in = [self._way_in(edge) for edge in self.routes.ins[step_id]]
         case = f"{self.names.when(ways_in[0])}, " if len(ways_in) == 1 and ways_in[0] else ""
         sentences = [f"{case}{self.step(step_id)}.", *self._details(step_id), self.what_follows(step_id)]
-        outs = self.routes.outs[step_id]
-        if len(outs) == 1 and self.routes.is_choice(decision := self.past_merges(outs[0].target_id)):
+        if decision := self.decision_after(step_id):
             sentences[-1] = self.what_follows(decision)
         return " ".join(capitalised(sentence) for sentence in sentences if sentence)
+
+    def decision_after(self, step_id: str) -> str | None:
+        """The one that is told together with the step."""
+        outs = self.routes.outs[step_id]
+        key = self.past_merges(outs[0].target_id) if len(outs) == 1 else ""
+        is_gateway = isinstance(self.routes.nodes.get(key), AnyGatewayNode)
+        return key if is_gateway and self.routes.is_choice(key) and not self.routes.awaits(key) else None
 
     def _way_in(self, edge: BPMNEdge) -> str | None:
         if isinstance(self.routes.nodes[edge.source_id], BoundaryEventNode):
@@ -184,26 +191,54 @@ class Narrator:
         return self.say("unexplained", go=go)
 
     def _go(self, edge: BPMNEdge) -> str:
-        target = self.past_merges(edge.target_id)
+        target, awaits = self.past_merges(edge.target_id), False
+        for _ in self.routes.nodes:
+            awaits |= self.routes.awaits(target)
+            if not self._only_joins(target):
+                break
+            target = self.past_merges(self.routes.outs[target][0].target_id)
         node = self.routes.nodes[target]
         if isinstance(node, EndEventNode):
-            return self.ending(node)
-        if self.routes.awaits(target):
-            return self.say("await_others")
-        is_back = self.routes.rank.get(target, 0) <= self.routes.rank.get(edge.source_id, 0)
-        return self.say("go_back" if is_back else "go_on", place=self._reference(target))
+            go = self.ending(node)
+        else:
+            is_back = self.routes.rank.get(target, 0) <= self.routes.rank.get(edge.source_id, 0)
+            go = self.say("go_back" if is_back else "go_on", place=self._reference(target))
+        return self.say("await_others", go=go) if awaits else go
+
+    def _only_joins(self, node_id: str) -> bool:
+        """A join, or a parallel split that has no work on any of its paths."""
+        if self.routes.awaits(node_id):
+            return len(self.routes.outs[node_id]) == 1
+        return self._is_fork(node_id) and not self._strands(node_id)
+
+    def _is_fork(self, node_id: str) -> bool:
+        is_gateway = isinstance(self.routes.nodes[node_id], AnyGatewayNode)
+        return is_gateway and self.routes.is_split(node_id) and not self.routes.is_choice(node_id)
+
+    def _strands(self, fork_id: str) -> list[str]:
+        """What comes first on each path that has any work, past further forks."""
+        found, todo, seen = [], [fork_id], set()
+        while todo:
+            if (key := todo.pop()) not in seen:
+                seen.add(key)
+                if self._is_fork(key):
+                    todo += [self.past_merges(edge.target_id) for edge in reversed(self.routes.outs[key])]
+                elif not self.routes.awaits(key):
+                    found.append(key)
+        return found
 
     def ending(self, end: EndEventNode) -> str:
         kind = "errand_ends" if end.id in self.routes.errands else "part_ends" if end.parent_id else "ends"
-        clause = self.say(kind)
+        clause = self.say("all_ends" if end.event_type == "terminate" else kind)
         return clause if vocabulary.is_placeholder(end.label) else f"{clause} ({self.names.quote(end.label)})"
 
     def _reference(self, node_id: str) -> str:
         node_id = self.past_merges(node_id)
         if node_id in self.names.numbers:
             return self.names.say("critic.name.step", number=self.names.numbers[node_id])
-        if self.routes.is_split(node_id) and not self.routes.is_choice(node_id):
-            steps = (self.names.numbers.get(node) for node in self.names.onwards_from(node_id))
-            if numbers := [str(number) for number in steps if number]:
+        if self._is_fork(node_id) and (strands := self._strands(node_id)):
+            numbers = [str(self.names.numbers[key]) for key in strands if key in self.names.numbers]
+            if len(numbers) == len(strands):
                 return self.say("steps", count=len(numbers), numbers=self.names.join(numbers))
+            return listed(map(self._reference, strands), self.names.language)
         return self.names.of(node_id)

@@ -1,6 +1,7 @@
 """The one door for files: tells what a file is, and reads it."""
 
 import re
+from dataclasses import replace
 
 from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
@@ -26,6 +27,7 @@ from bpmn_studio.importers.flowcharts.formats.visio import read_visio
 from bpmn_studio.importers.flowcharts.reader import read_flowchart
 from bpmn_studio.importers.packages import Package
 from bpmn_studio.importers.refusals import check_size, refused
+from bpmn_studio.importers.reports.reader import read_report
 from bpmn_studio.importers.results import Document, Model, Part
 from bpmn_studio.importers.striking import without_struck
 from bpmn_studio.importers.tables.delimited import read_delimited
@@ -128,6 +130,8 @@ def _tabbed(text: str) -> Table:
 def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: list[str]) -> Document | Model:
     if not blocks:
         raise refused(ErrorCode.FILE_EMPTY, "no_text", name)
+    if own := read_report(blocks, name, language):
+        return replace(own, oddities=[*oddities, *own.oddities])
     blocks = as_statements(as_turns(blocks) or blocks)
     outline = outline_of(blocks)
     outline.procedure, details = without_side_tables(outline.procedure)

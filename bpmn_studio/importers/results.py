@@ -42,7 +42,8 @@ class Document:
 
 @dataclass(frozen=True)
 class Model:
-    """A process that was read without any analyst."""
+    """A process that was read without any analyst. `is_revision`: from the studio's own document, perhaps edited."""
 
     artifact: ProcessArtifact
     oddities: list[str] = field(default_factory=list)
+    is_revision: bool = False

@@ -102,6 +102,7 @@ class Comparison(BaseModel):
     name: str
     artifact: str
     declined: list[str] = []
+    is_revision: bool = False
 
 
 class Agenda(BaseModel):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import capitalised, one_line, shortened
-from bpmn_studio.language.folding import fold, words
+from bpmn_studio.language.folding import bare, fold, words
 from bpmn_studio.language.lemmas import lemma
 from bpmn_studio.language.lexicon import any_of, code_for, word_class
 from bpmn_studio.language.quantities import ungrouped
@@ -115,6 +115,11 @@ def way_label(condition: str) -> str:
     """ "It is red" is "Red"."""
     subject = r"^(?:(?:it|they|he|she|that)(?:['’]s|['’]re| is| are| was| were)|its|there(?:['’]s| is| are)) +"
     return tidy(without_determiners(re.sub(subject, "", one_line(condition), flags=re.I)), 8)
+
+
+def plain_condition(condition: str) -> str:
+    """Bare, and without its "if": the form in which two wordings of a condition are compared."""
+    return re.sub(rf"^{any_of('if')} (?=\w)", "", bare(condition))
 
 
 def are_opposites(one: str, other: str, language: Language) -> bool:

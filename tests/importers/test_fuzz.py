@@ -55,6 +55,12 @@ SEEDS = {
     "a.xlsx": lambda: template("xlsx", "en"),
     "a.docx": lambda: _small_docx(files.as_docx()),
     "table.docx": lambda: _small_docx(word_with_tables([["Code", "1"]], ROWS)),
+    "own.md": lambda: export(purchasing(), "md", Dossier("en")).partition(b"## 11.")[0],
+    "told.csv": lambda: (
+        b"No,Step,Description,Who\n1,Check,OK? Yes: go to step 3. No: end,Ana\n2,Pay,If late go to step 1,Leo\n"
+        b"3,If new go to step 2,,\n4,File,End of process,Ana"
+    ),
+    "talk.txt": lambda: b"Ana: Who pays it?\n\nLeo: Treasury.\n\nAna: What if it fails?\n\nLeo: Then I call.",
     "a.pdf": lambda: _unpacked_pdf(files.as_pdf(size=(120, 130))),
     "table.pdf": lambda: _unpacked_pdf(pdf_with_table([row[:4] for row in ROWS])),
 }

@@ -29,7 +29,7 @@ class Sections:
         self.flow, self.numbers = self.table.flow, self.table.steps
         self.told = [self.flow.nodes[key] for key in self.table.numbers]
         self.doers = doers(self.table)
-        self.narrator = Narrator(Names(Routes(artifact), language))
+        self.narrator = Narrator(Names(Routes(artifact), language, shortens=False))
 
     def say(self, key: str, /, **values: object) -> str:
         return say(f"reports.{key}", self.language, **values)
@@ -77,26 +77,32 @@ class Sections:
         return [*map(Prose, opening), *grid] if grid else []
 
     def _step_rows(self) -> Iterator[tuple[str, str, Cell]]:
-        waits = {
-            node.id for node in self.told if isinstance(node, n.IntermediateEventNode) and node.event_type != "link"
-        }
-        rows = [node for node in self.told if node.id in self.numbers or node.id in waits]
+        """A row for each step, and one with no number for whatever else is needed to follow the flow."""
+        with_a_step = set(map(self.narrator.decision_after, self.numbers))
+        rows = [node for node in self.told if node.id not in with_a_step and self._may_have_row(node)]
         for node, below in zip(rows, [*rows[1:], None], strict=False):
             outs = self.flow.outs[node.id]
             goes_below = (
                 len(outs) == 1 and below is not None and self.narrator.past_merges(outs[0].target_id) == below.id
             )
             following = capitalised(self.narrator.what_follows(node.id))
-            if node.id in waits:
-                yield (
-                    "",
-                    "",
-                    Cell(f"{capitalised(self.narrator.event(node.id))} {'' if goes_below else following}".strip()),
-                )
+            if isinstance(node, n.AnyGatewayNode):
+                yield "", "", Cell(following)
+            elif isinstance(node, n.StartEventNode):
+                yield from [] if goes_below else [("", "", Cell(f"{self.say('stage_starts')} {following}"))]
+            elif node.id not in self.numbers:
+                event = capitalised(self.narrator.event(node.id))
+                yield "", "", Cell(f"{event} {'' if goes_below else following}".strip())
             else:
                 told = self._sentences(node.id).removesuffix(following if goes_below else "").strip()
                 text = "\n".join(filter(None, [(node.description or "").strip(), told]))
                 yield str(self.numbers[node.id]), self.doers[node.id], Cell(text, one_line(node.label))
+
+    def _may_have_row(self, node: n.BPMNNode) -> bool:
+        if isinstance(node, n.IntermediateEventNode):
+            return node.event_type != "link"
+        is_inner_start = isinstance(node, n.StartEventNode) and bool(node.parent_id)
+        return node.id in self.numbers or is_inner_start or self.narrator.routes.is_choice(node.id)
 
     def _sentences(self, key: str) -> str:
         """Without "Sales does this", which the row already says."""

@@ -80,7 +80,8 @@ def _with_split_fields_joined(blocks: list[Block]) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
         above = joined[-1] if 0 < len(joined) < _COVER_BLOCKS else None
-        is_label = isinstance(above, Paragraph) and not marker_of(above.text) and meaning_of(above.text, "field")
+        text = above.text if isinstance(above, Paragraph) else ""
+        is_label = not marker_of(text) and not _field(text) and meaning_of(text, "field")
         if is_label and isinstance(above, Paragraph) and isinstance(block, Paragraph) and not _is_sentence(block.text):
             joined[-1] = Paragraph(f"{above.text.rstrip(':')}: {block.text}", above.place)
         else:

@@ -16,11 +16,13 @@ from bpmn_studio.importers.blocks import (
     is_closed,
     marker_of,
     tidy,
+    tidy_cell,
     with_plain_bullet,
     without_marker,
 )
 from bpmn_studio.importers.documents.pdf_text import Page, Piece, pages_of
 from bpmn_studio.importers.documents.unwrapping import Line, unwrapped
+from bpmn_studio.importers.own_tables import own_table
 from bpmn_studio.importers.refusals import check_size, refused
 from bpmn_studio.language.glossary import meaning_of
 from bpmn_studio.language.lexicon import any_of
@@ -31,6 +33,7 @@ _OUTER_MARGIN = 0.07
 # Of the font's size: a generous width for a letter.
 _LETTER = 0.55
 _FEWEST_LETTERS = 20
+_ROW_GAP = 1.8
 
 
 @dataclass
@@ -192,7 +195,7 @@ def _columns(run: _Run) -> list[float]:
     cells = _cells(run)
     known = [meaning_of(_spaced(cell), "column") for cell in cells]
     is_header = len(set(known) - {None}) >= 2 and {"step", "activity", "description"} & set(known)
-    return [cell[0].x for cell in cells] if is_header else []
+    return [cell[0].x for cell in cells] if is_header or own_table([tidy(_spaced(c)) for c in cells]) else []
 
 
 def _table(runs: list[_Run], start: int, columns: list[float], body: tuple[float, bool]) -> tuple[Table, int]:
@@ -201,6 +204,8 @@ def _table(runs: list[_Run], start: int, columns: list[float], body: tuple[float
     rows, last_column = [Row(header, Place("page", runs[start].page))], len(columns)
     index = start + 1
     starts = _column_starts(runs[index : index + 60], columns)
+    is_own = bool(own_table(header))
+    last: Piece | None = None
     while index < len(runs):
         run, above = runs[index], runs[index - 1]
         if [tidy(_spaced(cell)) for cell in _cells(run)] == header:
@@ -212,10 +217,15 @@ def _table(runs: list[_Run], start: int, columns: list[float], body: tuple[float
         if is_alone and (is_too_wide or run.look[0] > max(body[0], above.look[0]) + 0.6):
             break
         for column in dict.fromkeys(column for column, _ in placed):
-            if column < last_column:
+            pieces = [piece for at, piece in placed if at == column]
+            is_apart = last is None or not 0 <= pieces[0].y - last.y < _ROW_GAP * last.size
+            if column < last_column or (is_own and column == last_column and is_apart):
                 rows.append(Row([""] * len(columns), Place("page", run.page)))
             cells, last_column = rows[-1].cells, column
-            cells[column] = tidy(f"{cells[column]} {_spaced([piece for at, piece in placed if at == column])}")
+            # In the studio's own tables a bold name stands above the rest of its cell.
+            is_new_line = is_own and last is not None and last.is_bold and not pieces[0].is_bold
+            between = "\n" if is_new_line else "" if re.search(r"\w-$", cells[column]) and is_own else " "
+            cells[column], last = tidy_cell(cells[column] + between + _spaced(pieces)), pieces[-1]
         index += 1
     return Table(rows), index
 

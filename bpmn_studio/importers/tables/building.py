@@ -202,6 +202,7 @@ class Builder:
         outs = Counter(link.source for link in self.links)
         joins = {key for key in gateways if outs[key] < 2}
         joins |= {key for entry, key in self.ids.items() if entry.kind in ("join", "join_some")}
+        joins -= {key for entry, key in self.ids.items() if entry.only_gathers}
         Joiner(
             self.links,
             hosts={self.ids[entry]: self.ids[entry.host] for entry in self.entries if entry.host},

@@ -48,6 +48,8 @@ class Entry:
     guard: str = ""
     parent: "Entry | None" = None
     host: "Entry | None" = None
+    # A point in front of which flows are joined as they were parted, whether it was by a decision or in parallel.
+    only_gathers: bool = False
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")

@@ -62,17 +62,17 @@ def _read(work: Work, document_id: str, name: str, data: bytes) -> None:
     if source.oddities:
         remarks.append(work.say("oddities", count=len(source.oddities)))
         remarks += [f"• {oddity}" for oddity in source.oddities[:_ODDITIES_SHOWN]]
-    _take_in(work, artifact, name, doubts)
+    _take_in(work, artifact, name, doubts, is_revision=not isinstance(source, Document) and source.is_revision)
     work.scratch.closing += remarks
     documents.finish(work.interview_id, document_id, passages)
 
 
-def _take_in(work: Work, artifact: ProcessArtifact, name: str, doubts: list[Asked]) -> None:
+def _take_in(work: Work, artifact: ProcessArtifact, name: str, doubts: list[Asked], *, is_revision: bool) -> None:
     current = work.artifact
     if not artifact.nodes:
         work.tell("no_steps_in_file", name=name)
     elif has_steps(current):
-        work.agenda.comparison = Comparison(name=name, artifact=work.save_artifact(artifact))
+        work.agenda.comparison = Comparison(name=name, artifact=work.save_artifact(artifact), is_revision=is_revision)
         rows = comparison_rows(work)
         differing = sum(row.status != "same" for row in rows)
         work.tell(
@@ -96,7 +96,9 @@ def _take_in(work: Work, artifact: ProcessArtifact, name: str, doubts: list[Aske
 def comparison_rows(view: Snapshot) -> list[Row]:
     if (comparison := view.agenda.comparison) is None:
         return []
-    rows = compare(view.artifact, view.load_artifact(comparison.artifact), view.language)
+    rows = compare(
+        view.artifact, view.load_artifact(comparison.artifact), view.language, is_revision=comparison.is_revision
+    )
     return [row for row in rows if row.key not in comparison.declined]
 
 
@@ -104,7 +106,8 @@ def _reconcile(work: Work, action: a.Reconcile) -> None:
     comparison = work.agenda.comparison
     if comparison is None or not {*action.accept, *action.decline} <= {row.key for row in comparison_rows(work)}:
         raise StudioError(ErrorCode.STALE_VIEW, "interview.question_gone")
-    if edits := accepted_edits(work.artifact, work.load_artifact(comparison.artifact), action.accept):
+    incoming = work.load_artifact(comparison.artifact)
+    if edits := accepted_edits(work.artifact, incoming, action.accept, is_revision=comparison.is_revision):
         apply_batches(work, [Batch(edits=edits, source=Source(turn=work.context.number, file=comparison.name))])
     comparison.declined += action.decline
     if any(row.status != "same" for row in comparison_rows(work)):

@@ -1,0 +1,1 @@
+"""Reads the studio's own process document back, as a client may have edited it."""
