@@ -28,7 +28,7 @@ def test_the_narration():
         "1. Sales: Check credit. It uses “Order”.",
         "Decision “Credit good?”: if “Yes”, go on to steps 2 and 3; if “No”, the process ends (“Refused”).",
         "Step 2 and step 3 start at the same time.",
-        "2. Warehouse: Pack. Then wait for the other paths.",
+        "2. Warehouse: Pack. Then wait for the other paths, and then go on to step 4.",
         "3. The system: Bill.",
         "The paths meet again after “Pack” and “Bill”.",
         "4. Warehouse: Ship. Then the process ends (“Done”).",
