@@ -17,8 +17,12 @@ from training.network import LINKER_INPUTS, LINKER_OUTPUTS, TAGGER_OUTPUTS, Lowe
 def export_encoder(stock: Any, tokenizer: Tokenizer, kept: list[int], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _write(Lower(stock, kept), {"ids": torch.arange(4, 24)[None]}, ["out"], folder / "lower.onnx")
-    _write(upper_layers(stock), {"states": torch.zeros(1, 20, WIDTH)}, ["out"], folder / "meaning.onnx")
+    export_meaning(upper_layers(stock), folder)
     (folder / "tokenizer.json").write_text(tokenizer.to_str(), "utf-8")
+
+
+def export_meaning(tower: nn.Module, folder: Path) -> None:
+    _write(tower, {"states": torch.zeros(1, 20, WIDTH)}, ["out"], folder / "meaning.onnx")
 
 
 def export_reader(network: Network, folder: Path) -> None:

@@ -100,7 +100,7 @@ def _lanes(elements: list[Element]) -> list[Element]:
 
 def _carried_over(sample: Sample) -> tuple[list[Element], State]:
     """What a message told becomes the process that the next one sees."""
-    scene, old = sample.scene, sample.state
+    old = sample.state
     elements: list[Element] = []
     renamed: dict[tuple[int, bool], int] = {}
 
@@ -108,7 +108,7 @@ def _carried_over(sample: Sample) -> tuple[list[Element], State]:
         key = (unit, kind == "step")
         if key not in renamed:
             renamed[key] = len(elements)
-            elements.append(_element(scene, unit, kind, 1 + sum(element.kind == "step" for element in elements)))
+            elements.append(_element(sample, unit, kind, 1 + sum(element.kind == "step" for element in elements)))
         return renamed[key]
 
     tree = old.tree.copy()
@@ -137,7 +137,8 @@ def _carried_over(sample: Sample) -> tuple[list[Element], State]:
     return [*elements, *_lanes(elements)], State(tree, tree.end_of(old.home), old.home, last_step=last)
 
 
-def _element(scene: Scene, unit: int, kind: Kind, number: int) -> Element:
+def _element(sample: Sample, unit: int, kind: Kind, number: int) -> Element:
+    scene = sample.scene
     if scene.is_known(unit):
         return scene.elements[unit]._replace(number=number * (kind == "step"))
     clause = scene.clause(unit)
@@ -146,8 +147,10 @@ def _element(scene: Scene, unit: int, kind: Kind, number: int) -> Element:
         return Element("", kind, value + "?" * (kind == "way"), answer=("Yes" if value else "No") * (kind == "way"))
     head, *particles = (clause.words("action") or clause.words("value") or clause.text).split()
     language = "es" if any(word.text in ("el", "la", "se", "de", "y", "lo") for word in scene.text.words) else "en"
-    label = " ".join([infinitive(head, language), *particles, *links.bare(clause.words("object")).split()])
-    return Element("", "step", label.capitalize(), links.bare(clause.words("doer")).capitalize(), number)
+    marked = sample.message.marks[unit - scene.known]
+    thing, doer = marked.thing or links.bare(clause.words("object")), marked.doer or links.bare(clause.words("doer"))
+    label = " ".join([infinitive(head, language), *particles, *thing.split(), *clause.words("rest").split()])
+    return Element("", "step", label.capitalize(), doer.capitalize(), number)
 
 
 class _Oracle:

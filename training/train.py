@@ -20,10 +20,11 @@ from transformers import AutoModel
 from bpmn_studio.analyst.embedded.tagging.encoder import MODEL_FOLDER, Encoder, Floats
 from training import markup
 from training.examples import Example, example_of
-from training.export import export_encoder, export_reader
+from training.export import export_encoder, export_meaning, export_reader
 from training.fit import WORKERS, batches, fit, measure, optimiser_for, shares
 from training.markup import is_held_out
-from training.network import Network
+from training.meaning import tune
+from training.network import Network, upper_layers
 from training.oracle import samples_of
 from training.public import read_public
 from training.vocabulary import prune
@@ -41,7 +42,7 @@ def rate(done: float, epochs: int) -> float:
 
 
 class Lessons:
-    """The first epoch is all the chats. Each later one is the texts and the messages, and some of the chats."""
+    """The first epoch is all the chats. Each later one is the texts, the messages, the linked chats and some others."""
 
     def __init__(self, data: Path, encoder: Encoder, meanings: Path) -> None:
         self._data, self._encoder, self._file = data, encoder, meanings
@@ -67,7 +68,8 @@ class Lessons:
         if epoch:
             documents += [*markup.read("texts", "messages"), *read_public(self._data)]
         random, share = Random(epoch), _CHATS_AN_EPOCH * (1 + is_last) if epoch else 1
-        kept = [d for d in documents if d.form != "chat" or is_held_out(d) or random.random() < share]
+        is_sampled = [d.form == "chat" and "linked" not in d.file and not is_held_out(d) for d in documents]
+        kept = [d for d, sampled in zip(documents, is_sampled, strict=True) if not sampled or random.random() < share]
         # Commands are few and short, and would be forgotten among the rest.
         chosen = [*kept, *(d for d in documents if "commands" in d.file and not is_held_out(d))]
         taught: list[Example] = []
@@ -80,12 +82,21 @@ class Lessons:
         return taught, held_out
 
 
+def prepare(folder: Path) -> None:
+    """The parts that the tagger and the linker build on: the pieces, the frozen layers and the tower of meanings."""
+    stock = AutoModel.from_pretrained(BASE)
+    texts = [m.text.source for d in markup.read("corpus", "texts", "messages") for m in d.messages]
+    export_encoder(stock, *prune(Tokenizer.from_pretrained(BASE), texts), folder)
+    tune(tower := upper_layers(stock), Encoder(folder))
+    export_meaning(tower, folder)
+
+
 def train(data: Path, work: Path, epochs: int) -> None:
     torch.set_num_threads(1)
     stock, folder, checkpoint = AutoModel.from_pretrained(BASE), work / "model", work / "checkpoint.pt"
-    if not (folder / "tokenizer.json").exists():
-        texts = [m.text.source for d in markup.read("corpus", "texts", "messages") for m in d.messages]
-        export_encoder(stock, *prune(Tokenizer.from_pretrained(BASE), texts), folder)
+    if not folder.exists():
+        prepare(work / "unfinished")
+        (work / "unfinished").rename(folder)
     encoder, network = Encoder(folder, remembered=10**6), Network(stock)
     optimiser, lessons = optimiser_for(network), Lessons(data, encoder, work / "meanings.pickle")
     saved: dict[str, Any] = torch.load(checkpoint) if checkpoint.exists() else {"done": 0.0}

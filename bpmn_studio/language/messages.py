@@ -3,11 +3,16 @@
 import re
 
 from bpmn_studio.base.language import LANGUAGES
-from bpmn_studio.language.folding import bare, words
+from bpmn_studio.language.folding import bare, fold, words
 from bpmn_studio.language.lemmas import is_known
 from bpmn_studio.language.lexicon import any_of, entries, word_class
+from bpmn_studio.language.quantities import ordinal, rank_of
 
 LONGEST_NAME = 7
+_PLACES = {
+    **{"first_two": slice(2), "last_two": slice(-2, None), "last_but_one": slice(-2, -1)},
+    **{"first_one": slice(1), "last_one": slice(-1, None)},
+}
 
 
 def command_in(message: str) -> str | None:
@@ -40,9 +45,28 @@ def says_undo(message: str) -> bool:
     return bool(re.search(rf"\b{any_of('undo')}", bare(message)))
 
 
-def opens_with_meanwhile(clause: str) -> bool:
-    return bool(re.match(rf"{any_of('meanwhile')}\b", bare(clause)))
+def opens_with(clause: str, pattern: str) -> bool:
+    """`pattern` is the name of one in `grammar.toml`."""
+    return bool(re.match(rf"{any_of(pattern)}\b", bare(clause)))
 
 
-def opens_with_while(clause: str) -> bool:
-    return bool(re.match(rf"{any_of('while')}\b", bare(clause)))
+def places_in(clause: str) -> slice:
+    """Which steps of all are named by "the last step", "the first two" or "the third box"."""
+    said = fold(clause)
+    if found := next((part for place, part in _PLACES.items() if re.search(rf"\b{any_of(place)}\b", said)), None):
+        return found
+    ranks = [rank for word in re.findall(rf"\b(\w+) {any_of('box')}\b", said) if (rank := ordinal(word))]
+    return slice(ranks[0] - 1, ranks[0]) if len(ranks) == 1 else slice(0)
+
+
+def step_number_in(clause: str) -> str | None:
+    """The one step that is named as "step 3" or "paso tres". "Step 3:" only opens an item."""
+    found = re.findall(rf"\b{any_of('step', 'activity')}s? (?:n[o°º.]* ?|#)?(\d+(?:\.\d+)?|[a-z]+)\b", fold(clause))
+    numbers = [
+        word if word[0].isdecimal() else str(rank_of(word)) for word in found if word[0].isdecimal() or rank_of(word)
+    ]
+    return numbers[0] if len(numbers) == 1 and not re.match(r"\w+ [\d.]+[:.]", clause) else None
+
+
+def quoted_in(clause: str) -> set[str]:
+    return {bare(name) for name in re.findall(r"[\"“«]([^\"”»]+)[\"”»]", clause)}

@@ -2,11 +2,12 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from bpmn_studio.base.language import LANGUAGES
 from bpmn_studio.language import vocabulary
 from bpmn_studio.language.folding import fold, words
-from bpmn_studio.language.lexicon import any_of, entries
+from bpmn_studio.language.lexicon import any_of, entries, word_class
 
 _THOUSAND = rf" ?{any_of('thousand')}\b"
 AMOUNT = r"(?:[$€£] ?)?(?<![\w.,])\d+(?:[., ]\d{3}(?!\d))*(?:[.,]\d+)?" + f"(?:{_THOUSAND})?(?: ?[$€£%])?"
@@ -18,6 +19,11 @@ _NUMBERS = {
     for language in LANGUAGES
     for word, value in re.findall(r"(\w+)=(\d+)", entries("grammar", language)["numbers"])
 }
+_ORDINALS = [
+    (re.compile(pattern), rank)
+    for language in LANGUAGES
+    for rank, pattern in enumerate(entries("grammar", language)["ordinals"].split(), 1)
+]
 
 
 def ungrouped(text: str) -> str:
@@ -41,9 +47,27 @@ def number_in(text: str) -> int | None:
     return None
 
 
+def ordinal(word: str) -> int | None:
+    """The place that a folded word names: "third", "3rd", "tercero"."""
+    if found := re.fullmatch(r"(\d{1,3})(?:st|nd|rd|th|[erdtm]?[oaº])", word):
+        return int(found[1])
+    return next((rank for pattern, rank in _ORDINALS if pattern.fullmatch(word)), None)
+
+
+@lru_cache(maxsize=8192)
+def rank_of(word: str) -> int | None:
+    """An ordinal, or a number's word as in "step three". Not the words that mostly mean something else."""
+    is_plain = word not in word_class("pronoun", "article") and word not in ("once", "couple", "par")
+    return ordinal(word) or (_NUMBERS.get(word) if is_plain else None)
+
+
 def duration(text: str) -> str | None:
     """A length of time in ISO 8601, if the text gives one."""
     plain = re.sub(r"(?<=\d)(?=[a-z]{2})", " ", fold(text))
+    if re.search(any_of("half_an_hour"), plain):
+        return "PT30M"
+    if re.search(any_of("fortnight"), plain):
+        return "P2W"
     for unit, form in _UNITS.items():
         if found := re.search(any_of(unit), plain):
             before = words(plain[: found.start()])[::-1]

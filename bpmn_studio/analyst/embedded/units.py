@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from bpmn_studio.analyst.embedded.shape import Text
+from bpmn_studio.language.choices import Condition
 
 Kind = Literal["step", "wait", "decision", "way", "timer", "start", "end", "lane"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -79,6 +80,17 @@ class Scene:
 
     def clause(self, unit: int) -> Clause:
         return self.clauses[unit - self.known]
+
+    def name(self, unit: int) -> str:
+        """The words by which a step or a way is known."""
+        if self.is_known(unit):
+            return self.elements[unit].label
+        return " ".join(span.text for span in self.clause(unit).spans if span.kind not in ("doer", "pointer"))
+
+    def condition(self, unit: int | None) -> Condition:
+        if unit is None or self.is_known(unit) or not (value := self.clause(unit).one("value")):
+            return Condition()
+        return Condition(value.text, f"{self.text.between(self.clause(unit).first, value.first)} ")
 
     def of_kind(self, *kinds: str) -> list[int]:
         return [unit for unit, element in enumerate(self.elements) if element.kind in kinds]

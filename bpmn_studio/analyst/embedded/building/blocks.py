@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from bpmn_studio.analyst.embedded.building.conditions import condition_of, decision_of, worded
 from bpmn_studio.analyst.embedded.building.naming import Names
 from bpmn_studio.analyst.embedded.codes import STORY
 from bpmn_studio.analyst.embedded.parsing.board import Board
 from bpmn_studio.analyst.embedded.parsing.state import State
 from bpmn_studio.analyst.embedded.parsing.tree import HANDLERS, Spot
+from bpmn_studio.language.choices import worded
 from bpmn_studio.language.labels import event_label, tidy, without_determiners
 from bpmn_studio.language.quantities import duration, duration_words
 from bpmn_studio.locales.catalogue import say
@@ -136,10 +136,11 @@ class Blocks:
         openers = [self.tree.ways[way].unit for way in ways]
         contents = [self.of_way(way) for way in ways]
         if not any(contents):
-            self.unused += [opener for opener in openers if opener is not None and condition_of(opener, self.scene)]
+            self.unused += [opener for opener in openers if opener is not None and self.scene.condition(opener).said]
             return []
         first = next((block.label for block in contents[0] if isinstance(block, f.Step)), "")
-        question, answers = worded(openers, self.scene, self.language, self._said_of(fork, "depends")[1], first)
+        conditions = [*map(self.scene.condition, openers)]
+        question, answers = worded(conditions, self.language, self._said_of(fork, "depends")[1], first)
         if len(ways) == 1 and [move.code for move in self.state.moves if move.unit == unit] in (["goto"], ["until"]):
             question, answers = self._repeating(unit or 0)
         branches = [
@@ -149,14 +150,14 @@ class Blocks:
         is_inclusive = self._said_of(fork, "both")[0] and len(ways) > 1 and all(map(_goes_on, contents))
         if is_inclusive:
             for index, opener in enumerate(openers):
-                named = tidy(condition_of(opener, self.scene)) or getattr([*contents[index], None][0], "label", None)
+                named = tidy(self.scene.condition(opener).said) or getattr([*contents[index], None][0], "label", None)
                 branches[index] = branches[index].model_copy(update={"condition": named})
             return [f.OneOrMore(branches=branches, key=f"fork {fork}", quote=self.quote(unit))]
         return [f.Choice(label=question, branches=branches, key=f"fork {fork}", quote=self.quote(unit))]
 
     def _repeating(self, unit: int) -> tuple[str, list[str | None]]:
         until = next((m.unit for m in self.state.moves if m.code == "until" and 0 <= m.unit - unit < 4), None)
-        decision = decision_of(until, self.scene, self.language) if until is not None else None
+        decision = self.scene.condition(until).decision(self.language)
         if decision:
             return decision.question, [decision.otherwise]
         return say("embedded.again", self.language), [say("base.yes", self.language)]

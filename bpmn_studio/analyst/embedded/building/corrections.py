@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
 from bpmn_studio.analyst.embedded.building.blocks import Blocks
-from bpmn_studio.analyst.embedded.building.conditions import decision_of
 from bpmn_studio.analyst.embedded.codes import CORRECTIONS
 from bpmn_studio.analyst.embedded.parsing.mentions import flips_answers, named_by_place, told_again
 from bpmn_studio.analyst.embedded.parsing.moves import ANCHORS
@@ -62,6 +61,7 @@ class Corrections:
             return self._move(moves if code == "move" else moves[-1:])
         if code in _TAKES_SEVERAL:
             return self._several(moves)
+        moves = moves[-1:] if code == "loop" else moves
         return (edit for move in moves for edit in getattr(self, f"_{code}")(move))
 
     def restatements(self) -> Iterator[e.Edit]:
@@ -91,7 +91,11 @@ class Corrections:
         clause, label = self._clause(move), self._element(move.link).label
         old = FIGURE.findall(label)
         figures = [found for found in re.finditer(rf"({FIGURE.pattern}) ?\w*", clause.text) if found[1] not in old]
-        if said := [span.text for span in clause.all("value")] or [f[0] for f in figures if move.code != "rename"]:
+        asides = [
+            self._clause(m) for m in self._blocks.state.moves if m.code in ("x", "ans") and m.unit == move.unit + 1
+        ]
+        own = [span.text for span in clause.all("value")] or [f[0] for f in figures if move.code != "rename"]
+        if said := own or [span.text for aside in asides for span in aside.all("value")]:
             new = [text for text in said if fold(text) != fold(label) and not (old and FIGURE.findall(text) == old)]
             return max(reversed(new or said), key=lambda text: bool(move.code != "rename" and FIGURE.search(text)))
         raise Unreadable(self._element(move.link).id)
@@ -223,7 +227,7 @@ class Corrections:
             raise Unreadable(gateway)
         elif element.kind == "way" and fold(element.answer) not in ("yes", "si", "no"):
             yield e.Rename(target=element.id, label=way_label(said))
-        elif decision := decision_of(move.unit, self._scene, self._names.language):
+        elif decision := self._scene.condition(move.unit).decision(self._names.language):
             yield e.Rename(target=gateway, label=decision.question)
 
     def _time(self, move: Move) -> Iterator[e.Edit]:
@@ -257,7 +261,7 @@ class Corrections:
         is_guarded = fork and fork.unit is not None and FIGURE.search(self._element(fork.unit).label)
         if fork and fork.unit is not None and is_guarded and figure_in(self._value(move)):
             yield from self._cond(move._replace(link=fork.unit))
-        elif decision := decision_of(move.unit, self._scene, self._names.language):
+        elif decision := self._scene.condition(move.unit).decision(self._names.language):
             question, answer, otherwise = decision
             yield e.MakeConditional(target=step.id, label=question, condition=answer, otherwise=otherwise)
         else:
@@ -272,7 +276,8 @@ class Corrections:
         clause, lanes, aliases = self._clause(move), self._lanes(), self._names.memory.aliases
         said = [span.text for span in (*clause.all("value"), *clause.all("doer"))]
         roles = [self._names.role(text) or role_name(text) for text in said]
-        if len(roles) < 2:
+        named = [lane for lane in lanes if lane not in roles and stems(lane) <= stems(self._scene.text.source)]
+        if len(roles := named + roles if len(named) == len(roles) == 1 else roles) < 2:
             raise Unreadable
         old, new = roles[0], roles[-1] if roles[-1] != roles[0] else role_name(said[-1])
         if old not in lanes and (move.code == "same" or new in lanes):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from bpmn_studio.analyst.embedded.building.blocks import Blocks
-from bpmn_studio.analyst.embedded.building.conditions import condition_of, decision_of
 from bpmn_studio.analyst.embedded.parsing.tree import HANDLERS, ROOT
 from bpmn_studio.language.labels import are_opposites, way_label
 from bpmn_studio.language.vocabulary import is_just, opens_with
@@ -81,7 +80,7 @@ def _new_ways(blocks: Blocks, fork: int) -> Iterator[e.Edit]:
     spare = board.spares.get(fork)
     for way in ways[len(old_ways) :]:
         opener, made = blocks.tree.ways[way].unit, blocks.of_way(way)
-        said, quote = condition_of(opener, blocks.scene), blocks.quote(opener)
+        said, quote = blocks.scene.condition(opener).said, blocks.quote(opener)
         if kind in HANDLERS:
             yield from [e.Insert(blocks=made, after=board.flow.predecessors(board.heads[old_ways[0]])[0])] * bool(made)
         elif spare:
@@ -91,7 +90,7 @@ def _new_ways(blocks: Blocks, fork: int) -> Iterator[e.Edit]:
         elif not said and (other := _otherwise(blocks, fork)) and kind == "choice":
             yield from [e.Insert(blocks=made, branch_end=other, quote=quote)] * bool(made)
         elif made or kind == "choice":
-            decision = decision_of(opener, blocks.scene, blocks.language) if opener is not None else None
+            decision = blocks.scene.condition(opener).decision(blocks.language)
             condition = way_label(said) if decision else say("embedded.else", blocks.language) * (kind == "choice")
             yield e.AddBranch(target=gateway, condition=condition or None, blocks=made, quote=quote)
 

@@ -9,14 +9,14 @@ from bpmn_studio.analyst.embedded.memory import Memory
 from bpmn_studio.analyst.embedded.parsing.state import Move, State
 from bpmn_studio.analyst.embedded.tagging.scores import Scores
 from bpmn_studio.analyst.embedded.tagging.stems import stems
-from bpmn_studio.analyst.embedded.units import Clause
+from bpmn_studio.analyst.embedded.units import Clause, Span
 from bpmn_studio.base.language import Language
 from bpmn_studio.language import labels
 from bpmn_studio.language.folding import fold, words
 from bpmn_studio.language.labels import is_pronoun, tidy, without_determiners
 from bpmn_studio.language.lexicon import any_of, word_class
 from bpmn_studio.language.quantities import duration
-from bpmn_studio.language.roles import column_role, known_role, role_name, speaker_in, speaker_of
+from bpmn_studio.language.roles import column_role, is_first_person, known_role, role_name, speaker_in, speaker_of
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.fragments import Step, StepKind, Wait
 
@@ -81,13 +81,17 @@ class Names:
         marked = max(span.end for span in (action, *clause.all("object")))
         rests = [span.text for span in clause.all("rest")]
         rests = rests or [labels.complement(scene.text.between(marked, clause.end), self.language)]
-        thing = next((span for span in clause.all("object") if not is_pronoun(span.text)), None)
+        thing = self._object(clause)
         if thing and thing.first == action.end + 1 and following.partition(" ")[0] in word_class("particle"):
             rests.insert(0, following.partition(" ")[0])
         said = thing.text if thing else labels.adjacent_object(following) if len(clause.spans) == 1 else ""
         if thing and thing.first == scene.text.sentences[clause.sentence].start and said[1:].islower():
             said = said.lower()
         return labels.step_label(action.text, said or self._thing_meant(unit, fallback), rests, self.language)
+
+    def _object(self, clause: Clause) -> Span | None:
+        action, named = self.scores.action(clause)[0], (s for s in clause.all("object") if not is_pronoun(s.text))
+        return min(named, key=lambda span: max(span.first - action.end, action.first - span.end + 0.5), default=None)
 
     def _thing_meant(self, unit: int, fallback: str) -> str:
         clause, meant = self.scores.scene.clause(unit), self.scores.names(unit, "object")
@@ -117,7 +121,7 @@ class Names:
         kind = "service" if role in self._systems and kind != "send" else kind
         if role:
             memory.doer, self._roles = role, [role, *(other for other in self._roles if other != role)]
-        thing = next((span for span in clause.all("object") if not is_pronoun(span.text)), None)
+        thing = self._object(clause)
         if thing and not nearby and not thing.text.lower().startswith(("a ", "al ") if self.language == "es" else ()):
             memory.thing = without_determiners(thing.text).lower() if len(thing.text.split()) < 5 else memory.thing
         document = [tidy(without_determiners(thing.text), 5)] if thing else []
@@ -140,17 +144,21 @@ class Names:
         is_named = stated and not all(speaker_in(span.text) for span in clause.all("doer"))
         if is_named or (stated and (speaker_in(clause.words("doer")) or "") in self.memory.aliases):
             return stated
+        action = self.scores.action(clause)[0]
+        is_turn = scene.text.source.count(f"{speaker_of(paragraph)}: ") > 1  # A title is not given twice.
+        is_own = stated or (is_turn and is_first_person(action.text, self.language))
+        if is_own and (speaker := self.role(speaker_of(paragraph))):
+            return speaker
         shares = self.doers[unit] = Counter()
         for name, share in self.scores.names(unit, "doer").items():
             is_an_actor = not name or any(fold(name) in fold(s.text) for c in scene.clauses for s in c.all("doer"))
             shares[(name and self.role(name)) or ""] += share * (1 if is_an_actor else _NEVER_ACTS)  # type: ignore[assignment]
-        action = self.scores.action(clause)[0]
         is_active = word_class("passive").isdisjoint(words(scene.text.between(clause.first, action.first)))
         if is_active and self.memory.doer and not stated and words(clause.text)[0] in word_class("conjunction"):
             shares[self.memory.doer] += _SAME_SUBJECT  # type: ignore[assignment]
         best = next((role for role, _ in shares.most_common() if role), None)
         if stated:
-            return best if best and shares[best] > 0.5 else self.role(speaker_of(paragraph)) or stated
+            return best if best and shares[best] > 0.5 else stated
         if not scene.is_telling and (told := next((m for m in later[:2] if m.code == "to"), None)):
             return self.stated_role(told.unit)
         if best and shares[""] < _NOBODY and shares[best] > _FAINT:

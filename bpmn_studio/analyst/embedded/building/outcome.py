@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bpmn_studio.analyst.embedded.building.blocks import Blocks
-from bpmn_studio.analyst.embedded.building.conditions import lead_of
 from bpmn_studio.analyst.embedded.building.corrections import Corrections, Unreadable
 from bpmn_studio.analyst.embedded.building.growth import growth
 from bpmn_studio.analyst.embedded.building.naming import Names
@@ -110,7 +109,9 @@ def _details(blocks: Blocks) -> Iterator[e.Edit]:
         told = move.unit if move.unit in blocks.names.blocks else told
         if move.code == "topic" and not is_named and (said := clause.words("value")):
             is_named = True
-            yield e.Describe(name=process_name(said, lead_of(move.unit, scene), blocks.language), quote=clause.text)
+            yield e.Describe(
+                name=process_name(said, scene.condition(move.unit).lead, blocks.language), quote=clause.text
+            )
         elif move.code in NOTES and (step := _spoken_of(blocks, move, told)):
             kind = "duration" if move.code == "fact" and duration(clause.text) else _NOTE_KINDS[move.code]
             yield e.AttachNote(target=step, note=Note(text=clause.text.strip(" ,;:"), kind=kind), quote=clause.text)

@@ -4,7 +4,7 @@ from bpmn_studio.analyst.embedded.building.outcome import Outcome
 from bpmn_studio.analyst.embedded.codes import CORRECTIONS, MISSING, NOTES, REQUESTS, STORY
 from bpmn_studio.analyst.protocol import Intent, ProcessQuery, QueryKind, StudioRequest
 from bpmn_studio.language.likeness import is_another_action
-from bpmn_studio.language.messages import has_words
+from bpmn_studio.language.messages import has_words, says_undo
 from bpmn_studio.language.quantities import figure_in, number_in
 from bpmn_studio.language.vocabulary import mentions
 from bpmn_studio.process.edits import Confirm, Describe
@@ -29,7 +29,9 @@ def taking_back(outcome: Outcome) -> tuple[Intent, int] | None:
     parse, scene = outcome.parse, outcome.names.scores.scene
     is_corrected = any(move.code in CORRECTIONS for move in parse.state.moves)
     for move, odds in zip(parse.state.moves, parse.odds, strict=True):
-        is_sure = odds.code > _SURE_TO_TAKE_BACK or (move.code == "rewind" and odds.code > 0.5)
+        is_sure = odds.code > _SURE_TO_TAKE_BACK or (
+            odds.code > 0.4 and (move.code == "rewind" or says_undo(scene.clause(move.unit).text))
+        )
         if move.code in TAKES_BACK and is_sure and (move.code == "rewind" or not (is_corrected or outcome.edits)):
             return TAKES_BACK[move.code], number_in(scene.clause(move.unit).words("value")) or 1
     return None

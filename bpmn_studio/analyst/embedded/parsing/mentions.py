@@ -2,36 +2,31 @@
 
 import re
 
+from bpmn_studio.analyst.embedded.codes import CORRECTIONS
 from bpmn_studio.analyst.embedded.parsing.state import State
 from bpmn_studio.analyst.embedded.tagging.stems import stems
 from bpmn_studio.analyst.embedded.units import Scene
 from bpmn_studio.language.folding import bare, fold
 from bpmn_studio.language.lexicon import any_of
-from bpmn_studio.language.messages import opens_with_meanwhile, opens_with_while
-
-_PLACES = {"first_two": slice(2), "last_two": slice(-2, None), "first_one": slice(1), "last_one": slice(-1, None)}
+from bpmn_studio.language.messages import opens_with, places_in, quoted_in, step_number_in
 
 
 def named_by_place(unit: int, scene: Scene) -> list[int]:
-    """ "The last step", "the first two"."""
-    said = fold(scene.clause(unit).text)
-    places = (part for place, part in _PLACES.items() if re.search(rf"\b{any_of(place)}\b", said))
-    return scene.of_kind("step")[next(places, slice(0))]
+    return scene.of_kind("step")[places_in(scene.clause(unit).text)]
 
 
 def named_outright(unit: int, legal: list[int], scene: Scene) -> list[int]:
     """The step that a clause names by its number, its place, or its whole name in quotation marks."""
     clause, steps = scene.clause(unit), [other for other in legal if other >= 0]
-    quoted = {bare(name) for name in re.findall(r"[\"“«]([^\"”»]+)[\"”»]", clause.text)} - {bare(clause.words("value"))}
-    if named := [other for other in steps if scene.is_known(other) and bare(scene.elements[other].label) in quoted]:
+    quoted = quoted_in(clause.text) - {bare(clause.words("value"))}
+    if named := [o for o in steps if quoted and scene.is_known(o) and bare(scene.elements[o].label) in quoted]:
         return named[:1] * (len(named) == 1)
     if placed := [other for other in named_by_place(unit, scene) if other in steps]:
         return placed[:1]
-    numbers = re.findall(rf"\b{any_of('step', 'activity')}s? (?:n[o°º.]* ?|#)?(\d+(?:\.\d+)?)\b", fold(clause.text))
-    if len(numbers) != 1 or re.match(r"\w+ [\d.]+[:.]", clause.text):
+    if not (number := step_number_in(clause.text)):
         return []
-    told = [o for o in steps if not scene.is_known(o) and scene.text.blocks[scene.clause(o).block].number == numbers[0]]
-    drawn = [other for other in steps if scene.is_known(other) and str(scene.elements[other].number) == numbers[0]]
+    told = [o for o in steps if not scene.is_known(o) and scene.text.blocks[scene.clause(o).block].number == number]
+    drawn = [other for other in steps if scene.is_known(other) and str(scene.elements[other].number) == number]
     return drawn if not told else told if len(told) == 1 else []
 
 
@@ -67,9 +62,14 @@ def out_of_reach(code: str, unit: int, state: State, scene: Scene, legal: list[i
 def overruled(unit: int, state: State, scene: Scene) -> list[tuple[str, str]]:
     """The codes that a clause's words rule out, each with the one that is meant instead."""
     clause, rest = scene.clause(unit), scene.clauses[unit - scene.known + 1 :]
-    if opens_with_meanwhile(clause.text):
+    is_refused = (
+        state.moves and state.moves[-1].code == "keep" and not clause.one("doer") and opens_with(clause.text, "and")
+    )
+    if is_refused or opens_with(clause.text, "negated_order"):
+        return [(code, "keep") for code in (*CORRECTIONS, "step")]
+    if opens_with(clause.text, "meanwhile"):
         return [("step", "par")] * (state.last_step is not None)
-    if rest and rest[0].sentence == clause.sentence and opens_with_while(rest[0].text):
+    if rest and rest[0].sentence == clause.sentence and opens_with(rest[0].text, "while"):
         return [("par", "fork")]
     verb, doer = stems(clause.words("action")), clause.words("doer")
     drawn = (stems(scene.elements[step].label) for step in scene.of_kind("step"))

@@ -3,10 +3,12 @@
 from bpmn_studio.analyst.embedded.codes import NOTHING, THAT
 from bpmn_studio.analyst.embedded.parsing.state import State
 from bpmn_studio.analyst.embedded.parsing.tree import HANDLERS, ROOT, Spot
+from bpmn_studio.analyst.embedded.tagging.stems import has_negation, stems
 from bpmn_studio.analyst.embedded.units import Scene
 
 _LAST_CODES = ("if", "or", "in", "end", "goto", "fork", "while", "depends", "late", "move", "del", "swap", "together")
-OF_STATE, OF_LINK, OF_SPOT = 13 + len(_LAST_CODES), 10, 15
+OF_STATE, OF_LINK, OF_SPOT = 25 + len(_LAST_CODES), 10, 15
+_MOST_STEPS_RECALLED, _MOST_WAYS_RECALLED = 30, 8
 
 
 def of_state(state: State, unit: int, scene: Scene) -> list[bool]:
@@ -30,6 +32,37 @@ def of_state(state: State, unit: int, scene: Scene) -> list[bool]:
         not tree.goes_on(ROOT),
         any(move.code == "start" for move in state.moves),
         *(last == code for code in _LAST_CODES),
+        *_of_echoes(state, unit, scene, choices[0].ways if choices else ()),
+    ]
+
+
+def _of_echoes(state: State, unit: int, scene: Scene, open_ways: tuple[int, ...]) -> list[bool]:
+    """How the clause echoes what this parse has drawn: a step said again, or a condition's sibling."""
+    clause, tree = scene.clause(unit), state.tree
+    said = stems(clause.text)
+    steps = [stems(scene.name(item)) for item in [*tree.holder][-_MOST_STEPS_RECALLED:] if item >= 0]
+    echo = max((len(said & name) / len(name) for name in steps if name), default=0)
+    told = (
+        scene.clause(state.last_step)
+        if (state.last_step or 0) >= scene.known and state.last_step in tree.holder
+        else None
+    )
+    is_in_block = told is not None and told.block == clause.block
+    openers = {i: way.unit for i, way in [*enumerate(tree.ways)][-_MOST_WAYS_RECALLED:] if way.unit is not None}
+    alike = {index: opener for index, opener in openers.items() if not said.isdisjoint(stems(scene.name(opener)))}
+    siblings = [scene.name(opener) for index, opener in alike.items() if index in open_ways]
+    leads = [scene.clause(o).text.split()[0].lower() for i, o in openers.items() if i in open_ways and o >= scene.known]
+    return [
+        state.last_step == unit - 1 >= scene.known,
+        is_in_block,
+        not is_in_block and bool(scene.text.blocks[clause.block].marker),
+        *(echo == 0, echo >= 0.5, echo == 1),
+        echo == 0 and not is_in_block,
+        bool(siblings),
+        any(has_negation(name) != has_negation(clause.text) for name in siblings),
+        any(len(said & stems(name)) > 1 for name in siblings),
+        len(alike) > len(siblings),
+        clause.text.split()[0].lower() in leads,
     ]
 
 

@@ -45,10 +45,12 @@ class Encoder:
         found: Floats = self._lower.run(None, {"ids": np.array([ids], dtype=np.int64)})[0]
         return found
 
+    def phrase_ids(self, phrase: str) -> list[int]:
+        return [BEGIN, *self.pieces(phrase.lower())[:_LONGEST_PHRASE], END]
+
     def _meaning(self, phrase: str) -> Floats:
         """A unit vector: paraphrases lie close together, in either language."""
-        ids = [BEGIN, *self.pieces(phrase.lower())[:_LONGEST_PHRASE], END]
-        mean: Floats = self._upper.run(None, {"states": self.states(ids)})[0][0].mean(axis=0)
+        mean: Floats = self._upper.run(None, {"states": self.states(self.phrase_ids(phrase))})[0][0].mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
 
     def likeness(self, one: str, other: str) -> float:

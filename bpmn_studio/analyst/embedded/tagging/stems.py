@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from bpmn_studio.language.folding import fold
+from bpmn_studio.language.folding import fold, words
+from bpmn_studio.language.quantities import rank_of
 
 _EMPTY = frozenset(
     re.findall(
@@ -11,7 +12,7 @@ _EMPTY = frozenset(
         "the an and or of to for in on at by with from is are was be been has have it its they them he she we you that "
         "this then if when once after before will must should can may not no so as all their his her our your "
         "el la los las un una de del al en con por para se que es son su sus lo le les si ya luego despues antes "
-        "cuando vez este esta esto eso ese esa mas pero como debe ha han hay sera",
+        "cuando vez este esta esto eso ese esa mas pero como debe ha han hay sera entre tras between",
     )
 )
 _ENDING = re.compile(r"(?<=...)(?:(?<=([gnpt]))\1(?:ing|ed)|ing|ed|[aeo]?s|[aei]r|[aeoy])$")
@@ -20,8 +21,8 @@ _NEGATIONS = frozenset(("no", "not", "never", "without", "cannot", "sin", "ni", 
 
 @lru_cache(maxsize=16384)
 def content_words(text: str) -> tuple[str, ...]:
-    words = re.findall(r"[^\W_]+", text.lower())
-    return tuple(word for word in words if fold(word) not in _EMPTY and (len(word) > 1 or word.isdecimal()))
+    said = re.findall(r"[^\W_]+", text.lower())
+    return tuple(word for word in said if fold(word) not in _EMPTY and (len(word) > 1 or word.isdecimal()))
 
 
 @lru_cache(maxsize=16384)
@@ -31,8 +32,10 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(word if word.isdecimal() else _ENDING.sub("", word)[:4] for word in plain)
 
 
+@lru_cache(maxsize=16384)
 def numbers(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\d+(?:\.\d{1,2}\b)*[a-z]?\b", re.sub(r"(?<=\d)[.,](?=\d{3}\b)", "", text.lower())))
+    figures = re.findall(r"\d+(?:\.\d{1,2}\b)*[a-z]?\b", re.sub(r"(?<=\d)[.,](?=\d{3}\b)", "", text.lower()))
+    return frozenset((*figures, *(str(rank) for word in words(text) if (rank := rank_of(word)))))
 
 
 def has_negation(text: str) -> bool:

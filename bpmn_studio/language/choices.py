@@ -1,8 +1,8 @@
 """A choice's question, and the answers on its ways, from the conditions as they were told."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from bpmn_studio.analyst.embedded.units import Scene
 from bpmn_studio.base.language import Language
 from bpmn_studio.language import labels
 from bpmn_studio.language.folding import words
@@ -11,30 +11,27 @@ from bpmn_studio.language.vocabulary import is_just
 from bpmn_studio.locales.catalogue import say
 
 
-def lead_of(unit: int, scene: Scene) -> str:
-    """What a clause says in front of its value."""
-    clause = scene.clause(unit)
-    value = clause.one("value")
-    return f"{scene.text.between(clause.first, value.first)} " if value else ""
+class Condition(NamedTuple):
+    """`lead` is what was said in front of the condition's own words."""
 
+    value: str = ""
+    lead: str = ""
 
-def condition_of(unit: int | None, scene: Scene) -> str:
-    if unit is None or scene.is_known(unit):
-        return ""
-    said = labels.condition_in(scene.clause(unit).words("value"), lead_of(unit, scene))
-    return "" if not words(said) or is_just(said, "otherwise") else said
+    @property
+    def said(self) -> str:
+        """Empty for a bare "otherwise"."""
+        said = labels.condition_in(self.value, self.lead)
+        return "" if not words(said) or is_just(said, "otherwise") else said
 
-
-def decision_of(unit: int, scene: Scene, language: Language) -> Decision | None:
-    said = condition_of(unit, scene)
-    return labels.decision_for(said, language, lead_of(unit, scene)) if said else None
+    def decision(self, language: Language) -> Decision | None:
+        return labels.decision_for(self.said, language, self.lead) if self.said else None
 
 
 def worded(
-    openers: Sequence[int | None], scene: Scene, language: Language, topic: str, first_step: str
+    conditions: Sequence[Condition], language: Language, topic: str, first_step: str
 ) -> tuple[str, list[str | None]]:
     """`topic` is what the choice was said to depend on. None is the answer "otherwise"."""
-    told = [condition_of(unit, scene) for unit in openers]
+    told = [condition.said for condition in conditions]
     yes, no = say("base.yes", language), say("base.no", language)
     question = labels.question_from(topic, language) if topic else ""
     is_yes_or_no = all(not said or is_just(said, "yes") or is_just(said, "no") for said in told)
@@ -45,7 +42,7 @@ def worded(
         answers = [no, yes] if is_just(told[0], "no") else [yes, no]
         fallback = labels.question_from(first_step, language) if first_step else say("embedded.is_needed", language)
         return question or fallback, [*answers[: len(told)]]
-    decision = decision_of(openers[asking] or 0, scene, language)
+    decision = conditions[asking].decision(language)
     assert decision is not None
     other = told[1 - asking] if len(told) > 1 else ""
     is_plain = (
