@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import typer
@@ -72,9 +72,11 @@ def read_file(path: Path) -> bytes:
     return data
 
 
-def read_process(path: Path, draft: Callable[[Document], ProcessArtifact] | None = None) -> ProcessArtifact:
+def read_process(
+    path: Path, draft: Callable[[Document], ProcessArtifact] | None = None, pages: Collection[int] = ()
+) -> ProcessArtifact:
     """What was odd in a file that opened all the same is listed on stderr."""
-    source = read_source(path.name, read_file(path), terminal_language())
+    source = read_source(path.name, read_file(path), terminal_language(), pages)
     if not isinstance(source, Document):
         artifact = source.artifact
     elif draft:

@@ -1,6 +1,7 @@
 """`check`: the critic's findings on files."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 import typer
@@ -15,11 +16,11 @@ from bpmn_studio.locales.catalogue import explain, say
 from bpmn_studio.process.nodes import FLOW_NODES
 
 
-def check(files: list[Path], *, as_json: bool) -> None:
+def check(files: list[Path], *, as_json: bool, pages: Collection[int] = ()) -> None:
     language = terminal_language()
 
     def check_one(path: Path) -> bool:
-        artifact = read_process(path)
+        artifact = read_process(path, pages=pages)
         if not any(isinstance(node, FLOW_NODES) for node in artifact.nodes):
             raise StudioError(ErrorCode.FILE_EMPTY, "cli.nothing_to_check")
         result = review(artifact, language)

@@ -25,6 +25,10 @@ Template = Annotated[
         "--template", help="A Word file whose styles, header and logo the docx takes.", exists=True, dir_okay=False
     ),
 ]
+Pages = Annotated[
+    list[int] | None,
+    typer.Option("--page", metavar="N", min=1, help="Of a flowchart, read only this page. May be repeated."),
+]
 
 
 @app.callback(invoke_without_command=True)
@@ -49,12 +53,12 @@ def studio(
 
 
 @app.command()
-def draft(files: Files, out: Out, to: To = "bpmn", template: Template = None) -> None:
+def draft(files: Files, out: Out, to: To = "bpmn", template: Template = None, pages: Pages = None) -> None:
     """Make one process from each description, document or step table."""
     from bpmn_studio.cli import making
 
     with exiting_on_error():
-        making.draft(making.Output(files, out, to, template))
+        making.draft(making.Output(files, out, to, template), pages or ())
 
 
 @app.command()
@@ -73,22 +77,25 @@ def convert(
     to: To = "bpmn",
     relayout: Annotated[bool, typer.Option("--relayout", help="Discard saved positions.")] = False,
     template: Template = None,
+    pages: Pages = None,
 ) -> None:
     """Write BPMN files, flowcharts, artifacts in JSON or step tables in other formats."""
     from bpmn_studio.cli import making
 
     with exiting_on_error():
-        making.convert(making.Output(files, out, to, template), relayout=relayout)
+        making.convert(making.Output(files, out, to, template), relayout=relayout, pages=pages or ())
 
 
 @app.command()
 def check(
-    files: Files, as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each file.")] = False
+    files: Files,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each file.")] = False,
+    pages: Pages = None,
 ) -> None:
     """List each diagram's findings. Exits with 1 if something must be fixed."""
     from bpmn_studio.cli import checking
 
-    checking.check(files, as_json=as_json)
+    checking.check(files, as_json=as_json, pages=pages or ())
 
 
 for _command in (backup, restore, doctor):

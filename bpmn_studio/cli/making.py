@@ -1,7 +1,7 @@
 """`draft`, `replay` and `convert`: a file in, and the process out in each format asked for."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -79,9 +79,9 @@ class Output:
             report(source, say("cli.missing_characters", terminal_language(), characters=missing))
 
 
-def convert(output: Output, *, relayout: bool) -> None:
+def convert(output: Output, *, relayout: bool, pages: Collection[int] = ()) -> None:
     def convert_one(path: Path) -> bool:
-        artifact = read_process(path)
+        artifact = read_process(path, pages=pages)
         output.claim(path)
         if relayout:
             artifact = _valid(path, artifact)
@@ -99,7 +99,7 @@ def _valid(path: Path, artifact: ProcessArtifact) -> ProcessArtifact:
     return mended
 
 
-def draft(output: Output) -> None:
+def draft(output: Output, pages: Collection[int] = ()) -> None:
     from bpmn_studio.analyst.choice import choose_analyst
     from bpmn_studio.interview.drafting import Drafter
 
@@ -116,7 +116,7 @@ def draft(output: Output) -> None:
                 report(path, say("cli.unused", language, clause=shortened(clause, 120)))
             return drafted
 
-        artifact = read_process(path, from_description)
+        artifact = read_process(path, from_description, pages)
         output.claim(path)
         output.write_formats(path, lay_out(artifact))
         return True

@@ -1,6 +1,7 @@
 """The one door for files: tells what a file is, and reads it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from bpmn_studio.base import limits
@@ -47,14 +48,17 @@ _LINE_ENDS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]{1,12};base64,[A-Za-z0-9+/=]*")
 
 
-def read_source(name: str, data: bytes, language: Language) -> Document | Model:
-    """Raises a `StudioError` that names the file, the cause and what to do. Places and oddities are in `language`."""
+def read_source(name: str, data: bytes, language: Language, pages: Collection[int] = ()) -> Document | Model:
+    """Raises a `StudioError` that names the file, the cause and what to do. Places and oddities are in `language`.
+
+    Of a drawing only the `pages` are read, if any are given. They count from 1.
+    """
     if len(data) > limits.FILE_BYTES:
         raise refused(ErrorCode.LIMIT_EXCEEDED, "too_large", name, limit=limits.FILE_BYTES // 2**20)
     if sniffing.is_package(data):
-        return _read_package(Package(data, name), language)
+        return _read_package(Package(data, name), language, pages)
     if sniffing.is_png(data):
-        return read_flowchart(read_drawio_picture(data, name), name, language)
+        return read_flowchart(read_drawio_picture(data, name), name, language, pages)
     if sniffing.is_pdf(data):
         from bpmn_studio.importers.documents.pdf import read_pdf
 
@@ -63,22 +67,22 @@ def read_source(name: str, data: bytes, language: Language) -> Document | Model:
         oddities = [say("sources.unread_pages", language, count=len(unread), pages=pages)] if unread else []
         return _read_blocks(blocks, name, language, oddities)
     sniffing.refuse_foreign(data, name)
-    return _read_text(data, name, language)
+    return _read_text(data, name, language, pages)
 
 
-def _read_package(package: Package, language: Language) -> Document | Model:
+def _read_package(package: Package, language: Language, pages: Collection[int]) -> Document | Model:
     kind = sniffing.package_kind(package)
     package.check_markup()
     if kind == "docx":
         return _read_blocks(read_word(package), package.name, language, [])
     if kind == "vsdx":
-        return read_flowchart(read_visio(package), package.name, language)
+        return read_flowchart(read_visio(package), package.name, language, pages)
     from bpmn_studio.importers.tables.workbook import read_sheets
 
     return read_step_table(read_sheets(package), package.name, language)
 
 
-def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
+def _read_text(data: bytes, name: str, language: Language, pages: Collection[int]) -> Document | Model:
     text = text_of(data, name)
     kind = sniffing.text_kind(text, name)
     if kind == "bpmn":
@@ -87,7 +91,7 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if kind == "json":
         return Model(read_json(data, name))
     if kind == "drawio":
-        return read_flowchart(read_drawio(text, name), name, language)
+        return read_flowchart(read_drawio(text, name), name, language, pages)
     check_size(name, "lines", sum(map(text.count, _LINE_ENDS)), refusals.LINES)
     text = _EMBEDDED_PICTURE.sub("data:", text)
     # Most of a transcript is timings.
@@ -95,7 +99,7 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if kind == "captions":
         return _read_blocks(read_captions(text), name, language, [])
     if kind == "mermaid":
-        return _read_mermaid(text, name, language)
+        return _read_mermaid(text, name, language, pages)
     if kind == "table":
         return read_step_table([read_delimited(text, name)], name, language)
     if sniffing.extension_of(name) != "md" and "\t" in text and (table := step_table_among([_tabbed(text)])):
@@ -105,8 +109,8 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if blocks := flowcharts_in(text):
         has_prose = len(text.split()) - sum(len(block.split()) for _, block in blocks) > _WORDS_OF_PROSE
         try:
-            model = _read_mermaid(text, name, language)
-            return Model(model.artifact, [say("flowcharts.text_beside", language)] * has_prose + model.oddities)
+            model = _read_mermaid(text, name, language, pages)
+            return replace(model, oddities=[say("flowcharts.text_beside", language)] * has_prose + model.oddities)
         except StudioError as error:
             if not has_prose:
                 raise
@@ -115,11 +119,11 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     return _read_blocks(read_plain(text, is_markdown=is_markdown), name, language, unread)
 
 
-def _read_mermaid(text: str, name: str, language: Language) -> Model:
+def _read_mermaid(text: str, name: str, language: Language, pages: Collection[int]) -> Model:
     if not (blocks := flowcharts_in(text)):
         raise refused(ErrorCode.FILE_FOREIGN, "other_mermaid", name)
     check_size(name, "pages", len(blocks), refusals.PAGES)
-    return read_flowchart(read_mermaid(blocks, name), name, language)
+    return read_flowchart(read_mermaid(blocks, name), name, language, pages)
 
 
 def _tabbed(text: str) -> Table:

@@ -41,9 +41,21 @@ class Document:
 
 
 @dataclass(frozen=True)
+class PageSet:
+    """The pages of a drawing that make one process, counted from 1."""
+
+    name: str
+    numbers: list[int]
+
+
+@dataclass(frozen=True)
 class Model:
-    """A process that was read without any analyst. `is_revision`: from the studio's own document, perhaps edited."""
+    """A process that was read without any analyst.
+
+    `is_revision`: it is from the studio's own document, perhaps edited. `page_sets` are those of a drawing.
+    """
 
     artifact: ProcessArtifact
     oddities: list[str] = field(default_factory=list)
     is_revision: bool = False
+    page_sets: list[PageSet] = field(default_factory=list)

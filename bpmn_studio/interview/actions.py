@@ -113,10 +113,15 @@ class Restore(Value):
 
 
 class ReadDocument(Value):
-    """Reads a stored file: see `Studio.attach`."""
+    """Reads a stored file: see `Studio.attach`. Of a drawing only the `pages` are read, if any are given.
+
+    With `replaces` it takes the place of the process, and is not compared with it.
+    """
 
     kind: Literal["read_document"] = "read_document"
     document_id: str
+    pages: list[int] = []
+    replaces: bool = False
 
 
 class ReadPaste(Value):

@@ -118,3 +118,11 @@ def test_every_command_takes_a_flowchart():
         assert run(command, path, "--out", command).exit_code == 0
         assert tasks(f"{command}/a.bpmn") == ["check", "pay", "return"]
     assert json.loads(run("check", "--json", path).stdout)["sound"] is True
+
+
+def test_one_page_of_a_drawing_can_be_asked_for():
+    path = write("a.drawio", drawings.two_processes())
+    assert run("convert", path, "--out", "out", "--page", "3").exit_code == 0
+    assert tasks("out/a.bpmn") == ["hire", "train"]
+    refused = run("check", path, "--page", "4")
+    assert (refused.exit_code, "pages 1 to 3" in refused.stderr) == (1, True)

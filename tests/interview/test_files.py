@@ -80,3 +80,14 @@ def test_a_document_that_the_model_failed_on_can_be_read_again(chat):
     assert chat.view.documents[0].state == "failed"
     chat.studio.retry(chat.id)
     assert (chat.steps, chat.view.documents[0].state) == (["Pack order"], "ready")
+
+
+def test_the_process_document_comes_back_with_a_client_s_changes_as_its_differences(chat):
+    chat.say("Sales packs and ships", edits=[inserting("Pack the goods", "Ship the goods")])
+    sent = chat.studio.export(chat.id, "md").data
+    chat.act(chat.studio.attach(chat.id, "same.md", sent))
+    assert chat.view.comparison == []
+    chat.act(chat.studio.attach(chat.id, "back.md", sent.replace(b"**Pack the goods", b"**Pack all the goods")))
+    [row] = (row for row in chat.view.comparison if row.status != "same")
+    chat.act(a.Reconcile(accept=[row.key]))
+    assert chat.steps == ["Pack all the goods", "Ship the goods"]

@@ -5,7 +5,8 @@ import pytest
 from bpmn_studio.bpmn.validation import schema_errors
 from bpmn_studio.interview.actions import Approve, Choose, Say
 from tests.cli.test_faults import FAULTS
-from tests.importers.flowcharts.drawings import FLOW, MERMAID
+from tests.importers.flowcharts.drawings import FLOW, MERMAID, two_processes
+from tests.process.runs import labels
 from tests.process.shapes import arrows
 
 
@@ -33,3 +34,33 @@ def test_a_file_with_a_harmless_or_mended_fault_is_approved_as_valid_bpmn(studio
     studio.act(interview, Approve(name="Ana"))
     assert studio.view(interview).phase == "completed"
     assert schema_errors(studio.export(interview).data) == []
+
+
+@pytest.mark.parametrize(
+    ("option", "steps"),
+    [
+        (0, {"Check", "Count", "Compare", "Pay", "Return", "Hire", "Train"}),
+        (1, {"Check", "Count", "Compare", "Pay", "Return"}),
+        (2, {"Hire", "Train"}),
+    ],
+)
+def test_the_processes_on_a_drawing_s_pages_are_offered_to_choose_from(studio, option, steps):
+    interview = studio.create("en")
+    studio.act(interview, studio.attach(interview, "all.drawio", two_processes()))
+    question = studio.view(interview).question
+    assert question.options == ["All of them", "Pages 1, 2: Invoices", "Page 3: Hiring"]
+    studio.act(interview, Choose(question_key=question.key, option=option))
+    assert labels(studio.artifact(interview)) == steps
+
+
+def test_a_page_that_is_chosen_beside_a_process_is_only_compared_with_it(studio):
+    interview = studio.create("en")
+    studio.act(interview, Say(text=MERMAID))
+    before = studio.artifact(interview)
+    studio.act(interview, studio.attach(interview, "all.drawio", two_processes()))
+    studio.act(interview, Choose(question_key=studio.view(interview).question.key, option=2))
+    assert studio.artifact(interview) == before
+    assert {row.label for row in studio.view(interview).comparison if row.status == "only_incoming"} == {
+        "Hire",
+        "Train",
+    }

@@ -13,8 +13,8 @@ _PAGE_GAP = 120
 _LONGEST_MARK = 3
 
 
-def joined(pages: list[Page], remarks: Remarks) -> Page:
-    """A figure's `page` is then the diagram on which it will be shown."""
+def joined(pages: list[Page], remarks: Remarks) -> tuple[Page, list[list[Page]]]:
+    """A figure's `page` is then the diagram on which it will be shown. Also gives the pages of each process."""
     chart = Page(title=pages[0].title)
     for index, page in enumerate(pages):
         for figure in page.figures:
@@ -28,10 +28,17 @@ def joined(pages: list[Page], remarks: Remarks) -> Page:
             remarks.add("pages_joined", pages[second].name)
             _put_beside(chart, first, second)
             shown_on = [first if at == second else at for at in shown_on]
+    process_of = shown_on[:]
     for index, page in enumerate(pages):
-        if index and index in shown_on and not _becomes_a_sub_process(chart, page, index):
-            remarks.add("pages_apart", page.name)
-    return chart
+        if index and index in shown_on:
+            if step := _detailed_step(chart, page, index):
+                process_of = [process_of[step.page] if at == index else at for at in process_of]
+            else:
+                remarks.add("pages_apart", page.name)
+    sets = [
+        [page for page, at in zip(pages, process_of, strict=True) if at == first] for first in sorted({*process_of})
+    ]
+    return chart, sets
 
 
 def _is_connector(figure: Figure) -> bool:
@@ -104,8 +111,8 @@ def _path(frame: Figure) -> tuple[str, ...]:
     return tuple(bare(each.text) for each in (frame, *frame.holders()))
 
 
-def _becomes_a_sub_process(chart: Page, page: Page, index: int) -> bool:
-    """It does if a step links to it or bears its name."""
+def _detailed_step(chart: Page, page: Page, index: int) -> Figure | None:
+    """A step that links to the page, or bears its name, takes it as its content."""
     holders = {figure.holder for figure in chart.figures}
     steps = [f for f in chart.figures if f.kind in ACTIVITIES and f.page != index and f not in holders]
     steps = [step for step in steps if all(holder.page != index for holder in step.holders())]
@@ -113,9 +120,9 @@ def _becomes_a_sub_process(chart: Page, page: Page, index: int) -> bool:
     linked = (step for step in steps if step.link and step.link == page.key)
     step = next(linked, None) or next((step for step in steps if bare(step.text) in names), None)
     if step is None:
-        return False
+        return None
     step.kind = "sub_process"
     step.marks.add("collapsed")
     for figure in (figure for figure in chart.figures if figure.page == index and not figure.holder):
         figure.holder = step
-    return True
+    return step

@@ -1,5 +1,6 @@
 """Makes a process of a flowchart's pages, with no language model."""
 
+from collections.abc import Collection
 from pathlib import PurePath
 
 from bpmn_studio.base import limits
@@ -22,21 +23,26 @@ from bpmn_studio.importers.flowcharts.pages import joined
 from bpmn_studio.importers.flowcharts.recognising import Other, what_else
 from bpmn_studio.importers.flowcharts.remarks import Remarks
 from bpmn_studio.importers.refusals import check_size, refused
-from bpmn_studio.importers.results import Model
+from bpmn_studio.importers.results import Model, PageSet
 from bpmn_studio.language.detection import detect_language
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.normal import normalised
 
 
-def read_flowchart(pages: list[Page], name: str, language: Language) -> Model:
+def read_flowchart(pages: list[Page], name: str, language: Language, chosen: Collection[int] = ()) -> Model:
+    """Of the `chosen` pages, counted from 1, or else of all."""
     check_size(name, "pages", len(pages), refusals.PAGES)
+    numbers = {id(page): number for number, page in enumerate(pages, 1)}
+    if not {*chosen} <= {*numbers.values()}:
+        raise refused(ErrorCode.NOT_FOUND, "no_such_page", name, count=len(pages))
+    pages = [page for page in pages if not chosen or numbers[id(page)] in chosen]
     check_counts(name, sum(len(page.figures) for page in pages), sum(len(page.lines) for page in pages))
     check_size(
         name, "steps", sum(f.kind in IN_THE_FLOW and bool(f.text) for p in pages for f in p.figures), limits.NODES
     )
     remarks = Remarks(name, language)
     pages = _processes_among(pages, remarks)
-    chart = joined(pages, remarks)
+    chart, processes = joined(pages, remarks)
     check_depth(chart, name)
     settle_kinds(chart, remarks)
     if not any(figure.kind in IN_THE_FLOW for figure in chart.figures):
@@ -53,11 +59,12 @@ def read_flowchart(pages: list[Page], name: str, language: Language) -> Model:
     elif any(figure.rect for figure in chart.figures):
         remarks.add("rearranged", name)
     builder = Builder(chart, pages, name, own_language, is_placed=is_placed)
-    title = shortened(chart.title or builder.main.text or _stem(name), 120)
+    title = shortened(chart.title or (pages[0].name if chosen else "") or builder.main.text or _stem(name), 120)
     builder.main.text = builder.main.text or title or say("process.pool", own_language)
     artifact = builder.artifact().model_copy(update={"process_name": title})
     artifact = arranged(artifact, chart, pages, builder.ids) if is_placed else normalised(artifact)
-    return Model(artifact, remarks.sentences())
+    sets = [PageSet(own[0].name or own[0].title, [numbers[id(page)] for page in own]) for own in processes]
+    return Model(artifact, remarks.sentences(), page_sets=sets)
 
 
 def _stem(name: str) -> str:

@@ -4,8 +4,9 @@ from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.text import shortened
 from bpmn_studio.compare.matching import Row, accepted_edits, compare
 from bpmn_studio.explain.knowledge import Passage
-from bpmn_studio.importers.reader import Document, read_source
+from bpmn_studio.importers.reader import Document, Model, read_source
 from bpmn_studio.interview import actions as a
+from bpmn_studio.interview.asking import menu
 from bpmn_studio.interview.drafting import Drafter
 from bpmn_studio.interview.nodes.updater import apply_batches
 from bpmn_studio.interview.state import Asked, Batch, Comparison
@@ -17,6 +18,7 @@ from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.normal import with_unique_ids
 
 _ODDITIES_SHOWN = 8
+_PAGES_OFFERED = 24
 
 
 def importer(work: Work) -> None:
@@ -33,9 +35,11 @@ def importer(work: Work) -> None:
         if found is None:
             raise StudioError(ErrorCode.NOT_FOUND, "interview.no_such_document")
         document = found
-    work.scratch.said = work.say("attached", name=document.name)
+    reading = action if isinstance(action, a.ReadDocument) else a.ReadDocument(document_id=document.id)
+    if not (reading.pages and work.scratch.said):
+        work.scratch.said = work.say("attached", name=document.name)
     try:
-        _read(work, document.id, document.name, documents.content(work.interview_id, document))
+        _read(work, reading, document.name, documents.content(work.interview_id, document))
     except StudioError as error:
         documents.fail(work.interview_id, document.id, failure_of(error, work.language).model_dump())
         if error.retryable:
@@ -43,10 +47,10 @@ def importer(work: Work) -> None:
         work.fail(error)
 
 
-def _read(work: Work, document_id: str, name: str, data: bytes) -> None:
-    documents, context = work.store.documents, work.context
+def _read(work: Work, reading: a.ReadDocument, name: str, data: bytes) -> None:
+    documents, context, document_id = work.store.documents, work.context, reading.document_id
     documents.report_progress(work.interview_id, document_id, 0)
-    source = read_source(name, data, work.language)
+    source = read_source(name, data, work.language, reading.pages)
     passages, remarks, doubts = [], [], []
     if isinstance(source, Document):
         drafter = Drafter(work.analyst, work.language, context.number, context.meter, context.should_stop)
@@ -62,16 +66,33 @@ def _read(work: Work, document_id: str, name: str, data: bytes) -> None:
     if source.oddities:
         remarks.append(work.say("oddities", count=len(source.oddities)))
         remarks += [f"• {oddity}" for oddity in source.oddities[:_ODDITIES_SHOWN]]
-    _take_in(work, artifact, name, doubts, is_revision=not isinstance(source, Document) and source.is_revision)
+    replaces = reading.replaces or not has_steps(work.artifact)
+    is_revision = isinstance(source, Model) and source.is_revision
+    _take_in(work, artifact, name, doubts, replaces=replaces, is_revision=is_revision)
+    if isinstance(source, Model) and len(source.page_sets) > 1 and not reading.pages:
+        work.scratch.ask_now = _pages_question(work, source, reading.model_copy(update={"replaces": replaces}))
     work.scratch.closing += remarks
     documents.finish(work.interview_id, document_id, passages)
 
 
-def _take_in(work: Work, artifact: ProcessArtifact, name: str, doubts: list[Asked], *, is_revision: bool) -> None:
+def _pages_question(work: Work, source: Model, reading: a.ReadDocument) -> Asked:
+    entries: list[tuple[str, a.Action | None]] = [(work.say("ask.all_pages"), None)]
+    for pages in source.page_sets[:_PAGES_OFFERED]:
+        numbers = ", ".join(map(str, pages.numbers))
+        label = work.say("ask.page", count=len(pages.numbers), numbers=numbers)
+        label += f": {shortened(pages.name, 60)}" if pages.name else ""
+        entries.append((label, reading.model_copy(update={"pages": pages.numbers})))
+    asked = menu(work, "pages", work.say("ask.which_pages", count=len(source.page_sets)), entries)
+    return asked.model_copy(update={"is_passing": True})
+
+
+def _take_in(
+    work: Work, artifact: ProcessArtifact, name: str, doubts: list[Asked], *, replaces: bool, is_revision: bool
+) -> None:
     current = work.artifact
     if not artifact.nodes:
         work.tell("no_steps_in_file", name=name)
-    elif has_steps(current):
+    elif not replaces:
         work.agenda.comparison = Comparison(name=name, artifact=work.save_artifact(artifact), is_revision=is_revision)
         rows = comparison_rows(work)
         differing = sum(row.status != "same" for row in rows)

@@ -196,3 +196,10 @@ def invoice_in_visio():
         connector("Return", "Returned"),
     ]
     return vsdx(shapes, connectors)
+
+
+def two_processes():
+    """The second page details a step of the first."""
+    detail = [box("Count", 0, 0), box("Compare", 200, 0), arrow("Count", "Compare")]
+    hiring = [box("Hire", 0, 0), box("Train", 200, 0), arrow("Hire", "Train")]
+    return drawio(INVOICE, detail, hiring, names=("Invoices", "Check", "Hiring"))
