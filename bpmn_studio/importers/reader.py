@@ -16,6 +16,7 @@ from bpmn_studio.importers.decoding import text_of
 from bpmn_studio.importers.documents.captions import read_captions
 from bpmn_studio.importers.documents.cutting import parts_of, passages_of
 from bpmn_studio.importers.documents.dialogue import as_statements
+from bpmn_studio.importers.documents.jumps import without_jumps
 from bpmn_studio.importers.documents.outline import outline_of
 from bpmn_studio.importers.documents.plain import read_plain
 from bpmn_studio.importers.documents.side_tables import without_side_tables
@@ -150,7 +151,11 @@ def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: l
     steps, struck = without_struck(outline.procedure, language)
     parts, long_parts = parts_of(steps, language), parts_of(steps, language, limits.MESSAGE_CHARACTERS)
     passages = passages_of(without_struck(blocks, language)[0], language)
-    return Document(outline.title, outline.front_matter(), parts, passages, [*oddities, *struck], long_parts, details)
+    document = Document(
+        outline.title, outline.front_matter(), parts, passages, [*oddities, *struck], long_parts, details
+    )
+    work, items = without_jumps(steps)
+    return replace(document, work_parts=parts_of(work, language, limits.MESSAGE_CHARACTERS), items=items)
 
 
 def holds_step_table(markdown: str) -> bool:

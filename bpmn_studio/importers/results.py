@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from bpmn_studio.language.directions import Directions
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.nodes import Note
 from bpmn_studio.process.parts import FrontMatter
@@ -25,10 +26,21 @@ class Detail:
 
 
 @dataclass(frozen=True)
+class Item:
+    """A step of a numbered procedure, or text between steps. `work` is what is done in every case."""
+
+    number: str
+    work: str
+    directions: Directions
+    text: str
+
+
+@dataclass(frozen=True)
 class Document:
     """Prose. `parts` is the text that may hold steps, in pieces for the analyst, and `passages` is all of it.
 
     `long_parts` is `parts` cut as long as a chat message may be, for an analyst that pays nothing for its length.
+    Where numbered steps jump to each other, `work_parts` is `long_parts` without the jumps, and `items` has them.
     """
 
     title: str
@@ -38,6 +50,8 @@ class Document:
     oddities: list[str] = field(default_factory=list)
     long_parts: list[Part] = field(default_factory=list)
     details: list[Detail] = field(default_factory=list)
+    work_parts: list[Part] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from bpmn_studio.importers.documents.citing import with_exact_places
 from bpmn_studio.importers.documents.side_tables import detail_edits
 from bpmn_studio.importers.reader import Document
 from bpmn_studio.interview.asking import with_ids
+from bpmn_studio.interview.routing import Router
 from bpmn_studio.interview.work import has_steps
 from bpmn_studio.language.detection import detect_language
 from bpmn_studio.locales.catalogue import explain
@@ -42,8 +43,10 @@ class Drafter:
     doubts: list[Question] = field(default_factory=list)
 
     def draft(self, document: Document, name: str) -> ProcessArtifact:
+        # A language model follows step numbers by itself, and is better off with the whole text.
+        routes = not self.analyst.can_repair and bool(document.work_parts)
         if not self.analyst.can_repair and document.long_parts:
-            document = replace(document, parts=document.long_parts)
+            document = replace(document, parts=document.work_parts or document.long_parts)
         language = detect_language(" ".join(part.text for part in document.parts)[:20_000]) or self.language
         artifact = ProcessArtifact(language=language, process_name=document.title, front_matter=document.front_matter)
         request = Request("", language, artifact, is_document=True, should_stop=self.should_stop)
@@ -53,7 +56,11 @@ class Drafter:
             source = Source(turn=self.turn, quote=shortened(part.text, 300), file=name, place=part.place)
             request = self._read_part(replace(request, text=part.text, meter=Meter()), source)
             self.on_progress((done + 1) / len(document.parts))
-        artifact = with_exact_places(request.artifact, document)
+        artifact = request.artifact
+        if routes and has_steps(artifact):
+            source = Source(turn=self.turn, file=name, place=document.parts[0].place)
+            artifact = Router(artifact, document.items, source, self.unused).routed()
+        artifact = with_exact_places(artifact, document)
         edits, unplaced = detail_edits(artifact, document.details)
         self.unused += unplaced
         artifact = apply_edits(artifact, edits, Source(turn=self.turn, file=name)).artifact if edits else artifact

@@ -2,8 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from bpmn_studio.base.language import Language
+from bpmn_studio.base.text import capitalised
+from bpmn_studio.language import labels
 from bpmn_studio.language.lexicon import any_of
+from bpmn_studio.locales.catalogue import say
 
 END, ONWARDS = "end", "onwards"
 _LONGEST_SENTENCE = 600
@@ -120,3 +125,35 @@ def _case(sentence: str) -> Case | None:
         work, goes, _ = _parted(sentence[named.end() :])
         return Case(named["name"] or named["kind"], goes=goes) if goes and not work else None
     return None
+
+
+class Way(NamedTuple):
+    condition: str
+    case: Case
+    is_assumed: bool = False
+
+
+def decision_in(directions: Directions, step: str, language: Language) -> tuple[str, list[Way]]:
+    """The question, and each case under its condition, with the one that is left unsaid."""
+    cases, question = directions.cases, capitalised(directions.question)
+    answers = {answer: say(f"base.{answer}", language) for answer in ("yes", "no")}
+    otherwise, stated = say("process.otherwise", language), [case for case in cases if case.condition]
+    if not stated:
+        question = question or (labels.question_from(step, language) if step else "")
+        other = answers["yes" if any(case.answer == "no" for case in cases) else "no"]
+        names = [answers.get(case.answer, other) for case in cases]
+    elif len(cases) == 1 or (len(cases) == 2 and stated[0].lead and _are_opposites(stated, language)):
+        asked = labels.decision_for(stated[0].condition, language, stated[0].lead)
+        question, names = asked.question, [asked.answer if case is stated[0] else asked.otherwise for case in cases]
+    else:
+        names = [labels.way_label(c.condition) if c.condition else answers.get(c.answer, otherwise) for c in cases]
+    ways = [Way(name, case) for name, case in zip(names, cases, strict=True)]
+    if len(cases) == 1:
+        ways.append(Way(answers["no" if names[0] == answers["yes"] else "yes"], Case(), not cases[0].goes))
+    elif len(stated) == len(cases) and not {*names} <= {*answers.values()}:
+        ways.append(Way(otherwise, Case(), is_assumed=True))
+    return question or say("process.which_case", language), ways
+
+
+def _are_opposites(cases: list[Case], language: Language) -> bool:
+    return len(cases) == 1 or labels.are_opposites(cases[0].condition, cases[1].condition, language)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bpmn_studio.importers.blocks import Paragraph, Place, is_closed, marker_of, without_marker
+from bpmn_studio.importers.documents.jumps import NUMBERED
 from bpmn_studio.language.glossary import meaning_of
+from bpmn_studio.language.roles import speaker_of
 
 _NARROWEST = 30
 _WIDEST = 160
@@ -77,6 +79,8 @@ def _goes_on(first: Line, above: Line, line: Line, *, is_full: bool, closes: boo
         return not marker_of(line.text) and not meaning_of(line.text, "section")
     if marker := marker_of(line.text):
         return marker != "-" and is_full and is_dangling and not re.search("[,;] \\w+$", above.text)
+    if is_closed(above.text) and (NUMBERED.match(line.text) or (speaker_of(line.text) and speaker_of(first.text))):
+        return False
     if _is_label(line.text) or meaning_of(without_marker(above.text), "section"):
         return starts_low and not _is_label(line.text)
     if marker_of(first.text) and line.indent > first.indent and (is_full or starts_low):

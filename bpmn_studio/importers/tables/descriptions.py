@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable
 
 from bpmn_studio.base.language import Language
-from bpmn_studio.base.text import capitalised, one_line
+from bpmn_studio.base.text import one_line
 from bpmn_studio.importers.tables.cells import TASK_KINDS, Marked
 from bpmn_studio.importers.tables.entries import Entry, Reading, Way
 from bpmn_studio.importers.tables.ways import Index
 from bpmn_studio.language import labels
-from bpmn_studio.language.directions import END, ONWARDS, Case, Directions, directions_in
+from bpmn_studio.language.directions import END, ONWARDS, Directions, decision_in, directions_in
 from bpmn_studio.language.sentences import as_step
-from bpmn_studio.locales.catalogue import say
 
 WORDS_IN_A_NAME = 10
-_UNSAID = Case()
 
 
 def with_directions(entries: list[Entry], index: Index, reading: Reading, language: Language) -> list[Entry]:
@@ -88,16 +86,16 @@ class Router:
         if not directions.cases:
             entry.ways = [usual]
             return []
-        question, cases = self._decision(directions, entry["label"])
+        question, branches = decision_in(directions, entry["label"], self.language)
         entry.question, entry.fork, entry.ways = question, "decision", []
         added = []
-        for condition, case in cases:
+        for condition, case, is_assumed in branches:
             way = self._way(entry, case.goes, usual)
             if case.work:
                 added.append(self._work(entry, case.work, way))
                 way = Way(added[-1])
-            way.condition = condition
-            is_needless = case is _UNSAID and len(cases) > 2 and any(w.target is way.target for w in entry.ways)
+            way.condition = Marked(condition, ["assumed"] * is_assumed)
+            is_needless = is_assumed and len(branches) > 2 and any(w.target is way.target for w in entry.ways)
             entry.ways += [] if is_needless else [way]
         return added
 
@@ -118,31 +116,3 @@ class Router:
             **{column: entry[column] for column in ("pool", "phase")},
         }
         return Entry(cells, entry.place, one_line(clause), "user", Marked(""), ways=[way], parent=entry.parent)
-
-    def _decision(self, directions: Directions, label: str) -> tuple[str, list[tuple[Marked, Case]]]:
-        """The question, and each case under its condition, with the one that is left unsaid."""
-        language, cases = self.language, directions.cases
-        answers = {answer: say(f"base.{answer}", language) for answer in ("yes", "no")}
-        conditions = [case for case in cases if case.condition]
-        texts = [case.condition for case in conditions]
-        question = capitalised(directions.question)
-        is_clause = bool(texts) and bool(conditions[0].lead or len(cases) == 1)
-        if len(cases) <= 2 and is_clause and (len(texts) == 1 or labels.are_opposites(texts[0], texts[1], language)):
-            asked = labels.decision_for(texts[0], language, conditions[0].lead)
-            question = asked.question
-            names = [asked.answer if case is conditions[0] else asked.otherwise for case in cases]
-        elif texts:
-            question = question or say("process.which_case", language)
-            otherwise = say("process.otherwise", language)
-            names = [labels.way_label(c.condition) if c.condition else answers.get(c.answer, otherwise) for c in cases]
-        else:
-            question = question or (labels.question_from(label, language) if label else "")
-            given = {case.answer for case in cases}
-            names = [answers.get(case.answer) or answers["yes" if "no" in given else "no"] for case in cases]
-        named = [(Marked(name), case) for name, case in zip(names, cases, strict=True)]
-        if len(cases) == 1:
-            other = answers["no" if names[0] == answers["yes"] else "yes"]
-            named.append((Marked(other, [] if cases[0].goes else ["assumed"]), _UNSAID))
-        elif not set(names) <= {*answers.values()} and all(case.condition for case in cases):
-            named.append((Marked(say("process.otherwise", language), ["assumed"]), _UNSAID))
-        return question or say("process.which_case", language), named

@@ -59,7 +59,7 @@ function settle(how, rows) {
 }
 
 function comparison() {
-  const choices = (entry) => h("div.row.unbroken", button(t(`compare.accept_${entry.status}`), () => settle("accept", [entry])), button(t("compare.decline"), () => settle("decline", [entry])));
+  const choices = (entry) => h("div.row", button(t(`compare.accept_${entry.status}`), () => settle("accept", [entry])), button(t("compare.decline"), () => settle("decline", [entry])));
   const line = (entry) =>
     h(
       "tr",
@@ -69,9 +69,10 @@ function comparison() {
       [entry.current_quote, entry.incoming_quote].map((quote) => h("td", quote ? h("p.quote", quote) : h("p.hint", "—"))),
       h("td", entry.status !== "same" && may("edit") && choices(entry)),
     );
+  const same = state.view.comparison.filter((entry) => entry.status === "same");
   const heads = [t("compare.status"), t("steps.step"), t("compare.ours"), t("compare.theirs"), t("compare.choice")];
   return [
-    h("div.table-holder", { tabindex: 0 }, h("table", h("thead", h("tr", heads.map((head) => h("th", head)))), h("tbody", state.view.comparison.map(line)))),
+    h("div.table-holder", { tabindex: 0 }, h("table", h("thead", h("tr", heads.map((head) => h("th", head)))), h("tbody", [...differing(), ...same].map(line)))),
     may("edit") && h("div.row.end", button(t("compare.decline_all"), () => settle("decline", differing())), button(t("compare.accept_all"), () => settle("accept", differing()), { look: "primary" })),
   ];
 }
