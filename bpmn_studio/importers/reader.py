@@ -64,8 +64,8 @@ def read_source(name: str, data: bytes, language: Language, pages: Collection[in
         from bpmn_studio.importers.documents.pdf import read_pdf
 
         blocks, unread = read_pdf(data, name)
-        pages = shortened(", ".join(map(str, unread)), 60)
-        oddities = [say("sources.unread_pages", language, count=len(unread), pages=pages)] if unread else []
+        named = shortened(", ".join(map(str, unread)), 60)
+        oddities = [say("sources.unread_pages", language, count=len(unread), pages=named)] if unread else []
         return _read_blocks(blocks, name, language, oddities)
     sniffing.refuse_foreign(data, name)
     return _read_text(data, name, language, pages)
