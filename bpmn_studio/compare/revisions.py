@@ -45,7 +45,7 @@ class Revision:
     def role(self, key: str) -> tuple[str, str]:
         """Ours and theirs, if they differ."""
         sides = (self.ours, self.pairing.steps[key]), (self.theirs, key)
-        ours, theirs = (one_line(responsible(side, at, side.language) or "") for side, at in sides)
+        ours, theirs = (one_line(responsible(side, at, self.ours.language) or "") for side, at in sides)
         return (ours, theirs) if theirs and is_reworded(fold(ours), fold(theirs)) else ("", "")
 
     def is_only_retold(self, key: str) -> bool:

@@ -10,6 +10,7 @@ _COLUMNS = {
     "roles": ("role", "steps"),
     "steps": ("number", "responsible", "what_happens"),
     "decisions": ("decision", "after_step", "outcomes"),
+    "exceptions": ("exception", "during_step", "handling"),
     "notes": ("kind", "step", "note"),
 }
 

@@ -21,7 +21,7 @@ from bpmn_studio.importers.documents.outline import outline_of
 from bpmn_studio.importers.documents.plain import read_plain
 from bpmn_studio.importers.documents.side_tables import without_side_tables
 from bpmn_studio.importers.documents.transcripts import as_turns
-from bpmn_studio.importers.documents.word import read_word
+from bpmn_studio.importers.documents.word import read_comments, read_word
 from bpmn_studio.importers.flowcharts.formats.drawio_files import read_drawio, read_drawio_picture
 from bpmn_studio.importers.flowcharts.formats.mermaid import read_mermaid
 from bpmn_studio.importers.flowcharts.formats.mermaid_text import flowcharts_in
@@ -34,7 +34,8 @@ from bpmn_studio.importers.results import Document, Model, Part
 from bpmn_studio.importers.striking import without_struck
 from bpmn_studio.importers.tables.delimited import read_delimited
 from bpmn_studio.importers.tables.reader import matrix_among, read_step_table, step_table_among
-from bpmn_studio.locales.catalogue import explain, say
+from bpmn_studio.locales.catalogue import explain, quoted, say
+from bpmn_studio.process.artifact import ProcessArtifact
 
 __all__ = ["ACCEPTED_EXTENSIONS", "Document", "Model", "Part", "read_source"]
 
@@ -49,15 +50,18 @@ _LINE_ENDS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]{1,12};base64,[A-Za-z0-9+/=]*")
 
 
-def read_source(name: str, data: bytes, language: Language, pages: Collection[int] = ()) -> Document | Model:
+def read_source(
+    name: str, data: bytes, language: Language, pages: Collection[int] = (), current: ProcessArtifact | None = None
+) -> Document | Model:
     """Raises a `StudioError` that names the file, the cause and what to do. Places and oddities are in `language`.
 
-    Of a drawing only the `pages` are read, if any are given. They count from 1.
+    Of a drawing only the `pages` are read, if any are given. They count from 1. The `current` process tells
+    which of two wordings in the studio's own document is the client's.
     """
     if len(data) > limits.FILE_BYTES:
         raise refused(ErrorCode.LIMIT_EXCEEDED, "too_large", name, limit=limits.FILE_BYTES // 2**20)
     if sniffing.is_package(data):
-        return _read_package(Package(data, name), language, pages)
+        return _read_package(Package(data, name), language, pages, current)
     if sniffing.is_png(data):
         return read_flowchart(read_drawio_picture(data, name), name, language, pages)
     if sniffing.is_pdf(data):
@@ -66,16 +70,22 @@ def read_source(name: str, data: bytes, language: Language, pages: Collection[in
         blocks, unread = read_pdf(data, name)
         named = shortened(", ".join(map(str, unread)), 60)
         oddities = [say("sources.unread_pages", language, count=len(unread), pages=named)] if unread else []
-        return _read_blocks(blocks, name, language, oddities)
+        return _read_blocks(blocks, name, language, oddities, current)
     sniffing.refuse_foreign(data, name)
-    return _read_text(data, name, language, pages)
+    return _read_text(data, name, language, pages, current)
 
 
-def _read_package(package: Package, language: Language, pages: Collection[int]) -> Document | Model:
+def _read_package(
+    package: Package, language: Language, pages: Collection[int], current: ProcessArtifact | None
+) -> Document | Model:
     kind = sniffing.package_kind(package)
     package.check_markup()
     if kind == "docx":
-        return _read_blocks(read_word(package), package.name, language, [])
+        source = _read_blocks(read_word(package), package.name, language, [], current)
+        comments = read_comments(package) if isinstance(source, Model) and source.is_revision else []
+        said = ((quoted(shortened(words, 60), language), shortened(text, 300)) for words, text in comments)
+        source.oddities.extend(say("sources.report.comment", language, words=words, text=text) for words, text in said)
+        return source
     if kind == "vsdx":
         return read_flowchart(read_visio(package), package.name, language, pages)
     from bpmn_studio.importers.tables.workbook import read_sheets
@@ -83,7 +93,9 @@ def _read_package(package: Package, language: Language, pages: Collection[int]) 
     return read_step_table(read_sheets(package), package.name, language)
 
 
-def _read_text(data: bytes, name: str, language: Language, pages: Collection[int]) -> Document | Model:
+def _read_text(
+    data: bytes, name: str, language: Language, pages: Collection[int], current: ProcessArtifact | None
+) -> Document | Model:
     text = text_of(data, name)
     kind = sniffing.text_kind(text, name)
     if kind == "bpmn":
@@ -117,7 +129,7 @@ def _read_text(data: bytes, name: str, language: Language, pages: Collection[int
                 raise
             # The procedure can be read without its illustration.
             unread = [explain(error, language)]
-    return _read_blocks(read_plain(text, is_markdown=is_markdown), name, language, unread)
+    return _read_blocks(read_plain(text, is_markdown=is_markdown), name, language, unread, current)
 
 
 def _read_mermaid(text: str, name: str, language: Language, pages: Collection[int]) -> Model:
@@ -132,10 +144,12 @@ def _tabbed(text: str) -> Table:
     return read_delimited(text, "", delimiters="\t")
 
 
-def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: list[str]) -> Document | Model:
+def _read_blocks(
+    blocks: list[Block], name: str, language: Language, oddities: list[str], current: ProcessArtifact | None = None
+) -> Document | Model:
     if not blocks:
         raise refused(ErrorCode.FILE_EMPTY, "no_text", name)
-    if own := read_report(blocks, name, language):
+    if own := read_report(blocks, name, language, current):
         return replace(own, oddities=[*oddities, *own.oddities])
     blocks = as_statements(as_turns(blocks) or blocks)
     outline = outline_of(blocks)

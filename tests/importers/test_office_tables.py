@@ -34,6 +34,8 @@ TWINS = {
     "unnumbered sections": "Paso;Quién\nENTRADA;\nrevisar;Almacén\nembalar;Almacén\nSALIDA;\nenviar;Chófer\n"
     "Total: 3 pasos;",
     "a column of sections": "Fase;Paso;Quién\nEntrada;revisar;Almacén\n;embalar;Almacén\nSalida;enviar;Chófer",
+    "noted sections": "N.º;Paso;Quién;Notas\n;FASE 1;;ok\n1;revisar;Almacén;ok\n2;embalar;Almacén;\n;FASE 2;;ok\n"
+    "3;enviar;Chófer;",
     "idem": "N.º;Paso;Quién\n1;revisar;Almacén\n2;embalar;Ídem\n3;enviar;Chófer",
     "ditto": "N.º;Paso;Quién\n1;revisar;Almacén\n2;embalar;-”-\n3;enviar;Chófer",
     "raci": "Actividad;Almacén;Chófer;Jefa\nrevisar;R/A;;I\nembalar;R;C;A\nenviar;I;r;A\n"
@@ -145,3 +147,8 @@ def test_a_row_that_is_struck_out_in_word_is_left_out_and_jumps_to_it_lead_on(ma
     source = read_source("a.docx", saved(document), "en")
     assert_runs(source.artifact, "a, b?, c", tmp_path)
     assert source.oddities == ["Row 4 (“fax”) is struck out and was left out."]
+
+
+def test_a_full_stop_makes_no_second_role():
+    artifact = read_source("a.csv", b"Step,Who\nPack,Clerk\nShip,Clerk.", "en").artifact
+    assert [lane.name for lane in artifact.lanes] == ["Clerk"]

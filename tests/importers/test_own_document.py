@@ -71,7 +71,7 @@ def test_a_document_comes_back_as_the_same_process(extension, language):
     )
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
+@pytest.mark.parametrize("seed", sorted({*range(ROUNDS), 63}))
 def test_a_random_process_comes_back_with_the_same_runs(seed, tmp_path):
     artifact, language = with_names_of_their_own(random_process(Random(seed))), LANGUAGES[seed % 2]
     artifact = artifact.model_copy(update={"language": language})
@@ -107,7 +107,7 @@ class Client:
     def __init__(self):
         self.file = docx.Document(io.BytesIO(document("docx")))
         tables = {table.rows[0].cells[0].text: table for table in self.file.tables}
-        self.steps, self.decisions = tables["No."], tables["Decision"]
+        self.steps, self.decisions, self.exceptions = tables["No."], tables["Decision"], tables["Exception"]
 
     def row(self, label):
         return next(row for row in self.steps.rows if row.cells[2].text.startswith(label))
@@ -199,6 +199,12 @@ EDITS = {
         "Broken? -Yes> Photograph the damage",
     ),
     "a deadline": (lambda c: c.retype("3 days", "5 days"), ["3 days"], "5 days > Send a reminder"),
+    "a deadline, among the exceptions": (
+        lambda c: c.retype("3 days", "1 day", c.exceptions),
+        ["3 days"],
+        "1 day > Send a reminder",
+    ),
+    "the name of an end": (lambda c: c.retype("Refused", "Denied"), ["Refused"], "Explain the refusal > Denied"),
     "a remark": (lambda c: c.write_under("Pay the", "On Fridays."), ["Pay the supplier"], ""),
     "a loop in their own words": (
         lambda c: c.write_under("Match", "If it is wrong, go back to step 29."),
@@ -212,7 +218,7 @@ EDITS = {
 def test_a_client_s_edit_is_the_only_difference(case):
     (edit, labels, arrow), client, artifact = EDITS[case], Client(), purchasing()
     edit(client)
-    source = read_source("a.docx", saved(client.file), "en")
+    source = read_source("a.docx", saved(client.file), "en", current=artifact)
     assert [row.label for row in differences(artifact, source)] == labels
     changed = accepted(artifact, source)
     assert differences(changed, source) == []
@@ -231,3 +237,20 @@ def test_a_document_of_the_first_release_did_not_say_what_follows_a_join(tmp_pat
     older = text.replace(", and then go on to step 3", "")
     assert older != text
     assert_runs(read_source("a.md", older.encode(), "en").artifact, "(a & b), c", tmp_path)
+
+
+def test_what_cannot_be_taken_as_a_change_is_said():
+    client = Client()
+    client.retype("No: step 3", "No: step 1", client.decisions)
+    client.file.add_comment(client.row("Rate").cells[2].paragraphs[0].runs, "We never do this.")
+    source = read_source("a.docx", saved(client.file), "en")
+    assert differences(purchasing(), source) == []
+    assert source.oddities == [
+        "The document's tables disagree about “Is it complete?”: “No → 3” was taken, and not “No → 1”.",
+        "A comment on “Rate the supplier”, which changes nothing by itself: We never do this.",
+    ]
+
+
+def test_a_document_in_the_other_language_differs_in_nothing():
+    source = read_source("a.md", export(purchasing("en"), "md", Dossier("es")), "en")
+    assert differences(purchasing("en"), source) == []

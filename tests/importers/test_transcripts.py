@@ -63,3 +63,12 @@ def test_talk_of_the_meeting_goes_and_what_the_interviewee_will_do_stays():
         "Leo: I will send you a quote.",
     ]
     assert text_of("\n\n".join(turns)).splitlines() == ["Ana: How does it begin?", turns[-1]]
+
+
+def test_a_long_turn_does_not_swallow_the_next():
+    turns = [
+        "Leo: The clerk opens the post and stamps every letter, more or less",
+        "Ana Gil: Who files it?",
+        "Leo: Legal.",
+    ]
+    assert text_of("\n".join(turns)).splitlines() == [turns[0], "Leo: Legal files it."]

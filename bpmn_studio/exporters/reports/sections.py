@@ -89,7 +89,10 @@ class Sections:
             if isinstance(node, n.AnyGatewayNode):
                 yield "", "", Cell(following)
             elif isinstance(node, n.StartEventNode):
-                yield from [] if goes_below else [("", "", Cell(f"{self.say('stage_starts')} {following}"))]
+                is_told = goes_below and any(
+                    step.id in self.numbers for step in self.flow.members(node.parent_id or "")
+                )
+                yield from [] if is_told else [("", "", Cell(f"{self.say('stage_starts')} {following}"))]
             elif node.id not in self.numbers:
                 event = capitalised(self.narrator.event(node.id))
                 yield "", "", Cell(f"{event} {'' if goes_below else following}".strip())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bpmn_studio.importers.blocks import Block, Paragraph, Place, is_closed, tidy
 
 _TIMING = re.compile(r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,]\d+)? *-->")
-_VOICE = re.compile(r"<v(?:\.[^ >]*)? ([^>]{1,80})>")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s([^>]{1,80})>")
 _NAMED = re.compile(r"(?:\[([^\]]{1,40})\]:?|([^\W\d][^:.!?]{0,40}):) (?=\S)")
 _MARKUP = re.compile(r"<[^<>]{0,200}>|\{\\[^{}]{0,80}\}|^(?:>>|-) ")
 _NOISE = re.compile(r"\[[^\[\]]{0,40}\]|♪")

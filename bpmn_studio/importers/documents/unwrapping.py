@@ -79,7 +79,8 @@ def _goes_on(first: Line, above: Line, line: Line, *, is_full: bool, closes: boo
         return not marker_of(line.text) and not meaning_of(line.text, "section")
     if marker := marker_of(line.text):
         return marker != "-" and is_full and is_dangling and not re.search("[,;] \\w+$", above.text)
-    if is_closed(above.text) and (NUMBERED.match(line.text) or (speaker_of(line.text) and speaker_of(first.text))):
+    is_new_turn = speaker_of(line.text) and speaker_of(first.text)
+    if not (starts_low or is_dangling) and (NUMBERED.match(line.text) or is_new_turn):
         return False
     if _is_label(line.text) or meaning_of(without_marker(above.text), "section"):
         return starts_low and not _is_label(line.text)

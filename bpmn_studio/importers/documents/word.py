@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from bpmn_studio.base.errors import ErrorCode
 from bpmn_studio.importers import refusals
@@ -16,12 +17,12 @@ from bpmn_studio.importers.striking import struck_out
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOT_BODY_STYLES = ("toc ", "caption", "table of figures")
+_MOST_COMMENTS = 100
 _UNCOUNTED = Place("paragraph", 0)
 
 
 def read_word(package: Package) -> list[Block]:
-    main = next(path for path in package.paths if re.fullmatch(r"word/document\d*\.xml", path))
-    if (body := package.xml(main).find("{*}body")) is None:
+    if (body := package.xml(_main_part(package)).find("{*}body")) is None:
         raise damaged(package.name)
     check_size(package.name, "lines", sum(1 for _ in body.iter("{*}p")), refusals.LINES)
     check_size(package.name, "characters", sum(len(t.text or "") for t in body.iter("{*}t")), refusals.CHARACTERS)
@@ -32,6 +33,23 @@ def read_word(package: Package) -> list[Block]:
     if not blocks and any("/media/" in path for path in package.paths):
         raise refused(ErrorCode.FILE_SCANNED, "scanned", package.name)
     return numbered(blocks)
+
+
+def read_comments(package: Package) -> list[tuple[str, str]]:
+    """The paragraph that each is attached to, and what it says."""
+    if "word/comments.xml" not in package.paths:
+        return []
+    texts = {
+        attribute(comment, "id"): tidy(" ".join("".join(_pieces(p)) for p in _children(comment, "p")))
+        for comment in package.xml("word/comments.xml")
+    }
+    marks = islice(package.xml(_main_part(package)).iter("{*}commentReference"), _MOST_COMMENTS)
+    found = ((next(mark.iterancestors("{*}p"), mark), texts.get(attribute(mark, "id"))) for mark in marks)
+    return [(tidy("".join(_pieces(paragraph))), text) for paragraph, text in found if text]
+
+
+def _main_part(package: Package) -> str:
+    return next(path for path in package.paths if re.fullmatch(r"word/document\d*\.xml", path))
 
 
 class _Body:

@@ -1,13 +1,17 @@
-"""The document's table of decisions, which repeats what the table of steps says. A client may edit either."""
+"""The tables of decisions and of exceptions, which repeat the table of steps. A client may edit any."""
 
 import re
+from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
+from functools import partial
 
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import one_line
+from bpmn_studio.compare.revisions import is_reworded
 from bpmn_studio.importers.blocks import Row
 from bpmn_studio.importers.reports.rows import StepRow
-from bpmn_studio.importers.reports.sentences import Decision, Go, Target, Teller, Told
+from bpmn_studio.importers.reports.sentences import Decision, Go, Target, Teller, Told, numbers_in
 from bpmn_studio.importers.striking import standing
 from bpmn_studio.importers.tables.cells import Marked
 from bpmn_studio.importers.tables.entries import Reading
@@ -20,13 +24,20 @@ from bpmn_studio.locales.catalogue import quoted, say
 _OUTCOME_END = re.compile(r"\n|(?:(?<=[\x03\d)])|(?<=ends)|(?<=termina)) (?=[A-ZÁÉÍÓÚ\d][^:\x02]{0,200}: )")
 
 
-def reconcile(steps: list[StepRow], rows: list[Row], reading: Reading, language: Language) -> None:
+def reconcile(
+    steps: list[StepRow], rows: list[Row], known: Container[str], reading: Reading, language: Language
+) -> None:
     """Takes into the steps what only this table has: a change of words, or a decision whose step was deleted."""
     told = [row for row in steps if row.told.decision]
+    by_wording: defaultdict[tuple[str, ...], list[Decision]] = defaultdict(list)
+    for decision in filter(None, (row.told.decision for row in told)):
+        by_wording[_wording(decision)].append(decision)
     for row in (row for row in rows if len(row.cells) > 2 and standing(row.cells[2])):
-        listed, after = _listed(row, language), re.findall(r"\d+", row.cells[1])
-        if holder := _holder(listed, after, told):
-            _settle(holder, listed, steps, reading)
+        listed, after = _listed(row, language), [str(number) for number in numbers_in(row.cells[1])]
+        if twins := by_wording[_wording(listed)]:
+            _note_other_steps(twins, listed, reading)
+        elif holder := _holder(listed, after, told):
+            _settle(holder, listed, known, reading)
         elif not _restore(listed, after, steps, row):
             name = quoted(listed.question or row.cells[0], reading.language)
             reading.oddities.append(say("sources.report.only_listed", reading.language, name=name))
@@ -56,34 +67,56 @@ def _holder(listed: Decision, after: list[str], told: list[StepRow]) -> StepRow 
     return best if best and merit(best)[0] else None
 
 
+def _wording(decision: Decision) -> tuple[str, ...]:
+    """Word for word, as the table of steps has it if nobody has touched either."""
+    return decision.question, *(condition.text if condition else "" for condition, _ in decision.cases)
+
+
 def _conditions(decision: Decision) -> list[str]:
     return [plain_condition(condition.text) if condition else "" for condition, _ in decision.cases]
 
 
-def _settle(holder: StepRow, listed: Decision, steps: list[StepRow], reading: Reading) -> None:
-    """The steps of a branch say "Only if…" too. Of the three wordings, the odd one is the client's."""
+def _settle(holder: StepRow, listed: Decision, known: Container[str], reading: Reading) -> None:
     own = holder.told.decision
     assert own is not None
-    numbers = {target.name for _, go in own.cases for target in go.targets}
-    witness = bare(" ".join(row.told.only for row in steps if row.number in numbers))
-
-    def taken(ours: str, theirs: str) -> str:
-        if not ours or not theirs or plain_condition(ours) == plain_condition(theirs):
-            return theirs or ours
-        is_stale = (
-            f" {plain_condition(ours)} " in f" {witness} " and f" {plain_condition(theirs)} " not in f" {witness} "
-        )
-        chosen, left = (theirs, ours) if is_stale else (ours, theirs)
-        names = {"name": own.question or holder.label, "taken": chosen, "left": left}
-        values = {key: quoted(text, reading.language) for key, text in names.items()}
-        reading.oddities.append(say("sources.report.disagrees", reading.language, **values))
-        return chosen
-
+    taken = partial(_taken, own.question or holder.label, known, reading)
     if len(own.cases) == len(listed.cases):
         for at, ((ours, go), (theirs, _)) in enumerate(zip(own.cases, listed.cases, strict=True)):
             if ours and theirs and "default" not in ours.marks:
                 own.cases[at] = replace(ours, text=taken(ours.text, theirs.text)), go
     own.question = taken(own.question, listed.question)
+
+
+def reconcile_exceptions(steps: list[StepRow], rows: list[Row], known: Container[str], reading: Reading) -> None:
+    by_label = {bare(step.label): step.told for step in steps if len(step.told.handlers) == 1}
+    for row in (row for row in rows if len(row.cells) > 1):
+        name = standing(row.cells[1]).partition(". ")[2]
+        if (told := by_label.get(bare(name))) and (own := told.handlers[0]).label:
+            label = _taken(name, known, reading, own.label, one_line(standing(row.cells[0])))
+            told.handlers[0] = replace(own, label=label)
+
+
+def _taken(name: str, known: Container[str], reading: Reading, ours: str, theirs: str) -> str:
+    """The wording that is not `known` is the client's. Failing that, the table of steps has the last word."""
+    if not ours or not theirs or not is_reworded(plain_condition(ours), plain_condition(theirs)):
+        return ours or theirs
+    is_stale = plain_condition(ours) in known and plain_condition(theirs) not in known
+    chosen, left = (theirs, ours) if is_stale else (ours, theirs)
+    _disagree(name, chosen, left, reading)
+    return chosen
+
+
+def _note_other_steps(twins: list[Decision], listed: Decision, reading: Reading) -> None:
+    for (condition, ours), (_, theirs) in zip(twins[0].cases, listed.cases, strict=True) if len(twins) == 1 else ():
+        kinds = [[target.kind for target in go.targets] for go in (ours, theirs)]
+        if kinds == [["step"], ["step"]] and ours.targets != theirs.targets and not ours.awaits:
+            ways = (f"{condition.text if condition else ''} → {go.targets[0].name}" for go in (ours, theirs))
+            _disagree(listed.question, next(ways), next(ways), reading)
+
+
+def _disagree(name: str, taken: str, left: str, reading: Reading) -> None:
+    values = {key: quoted(text, reading.language) for key, text in (("name", name), ("taken", taken), ("left", left))}
+    reading.oddities.append(say("sources.report.disagrees", reading.language, **values))
 
 
 def _restore(listed: Decision, after: list[str], steps: list[StepRow], row: Row) -> bool:

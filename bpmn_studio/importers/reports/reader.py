@@ -11,7 +11,7 @@ from bpmn_studio.importers.documents.outline import outline_of
 from bpmn_studio.importers.own_tables import own_table
 from bpmn_studio.importers.refusals import check_size
 from bpmn_studio.importers.reports import additions
-from bpmn_studio.importers.reports.decisions import reconcile
+from bpmn_studio.importers.reports.decisions import reconcile, reconcile_exceptions
 from bpmn_studio.importers.reports.nesting import nested
 from bpmn_studio.importers.reports.rows import StepRow, first_roles, new_numbers, step_rows
 from bpmn_studio.importers.reports.sentences import Teller, Told
@@ -22,13 +22,15 @@ from bpmn_studio.importers.tables.cells import NOTHING
 from bpmn_studio.importers.tables.entries import Entry, Reading
 from bpmn_studio.importers.tables.ways import Index
 from bpmn_studio.language.folding import bare
+from bpmn_studio.language.labels import plain_condition
 from bpmn_studio.locales.catalogue import quoted, say
+from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.normal import normalised
 from bpmn_studio.process.parts import FrontMatter
 
 
-def read_report(blocks: list[Block], name: str, language: Language) -> Model | None:
-    """None for any other document."""
+def read_report(blocks: list[Block], name: str, language: Language, sent: ProcessArtifact | None) -> Model | None:
+    """None for any other document. `sent` is the process that it may have been made from."""
     from bpmn_studio.importers.tables.building import Builder
 
     tables: defaultdict[str, list[Row]] = defaultdict(list)
@@ -41,7 +43,7 @@ def read_report(blocks: list[Block], name: str, language: Language) -> Model | N
     starts = _starts(blocks[:steps_at], own_language)
     if not tables["steps"] or not (starts or tables["roles"]):
         return None
-    check_size(name, "steps", len(tables["steps"]), limits.NODES)
+    check_size(name, "steps", max(map(len, tables.values())), limits.NODES)
     reading = Reading(name, language)
     if not (rows := step_rows(tables["steps"], reading, own_language)):
         return None
@@ -52,7 +54,10 @@ def read_report(blocks: list[Block], name: str, language: Language) -> Model | N
         row.is_new = bool(row.label) and row.number not in known
         known.discard(row.number)
     rows = [*(starts or [StepRow("", "", "", Told(event=("start", "")), rows[0].place)]), *rows]
-    reconcile(rows, tables["decisions"], reading, own_language)
+    texts = [*(node.label for node in sent.nodes), *(edge.condition or "" for edge in sent.edges)] if sent else []
+    wordings = {*map(plain_condition, texts)}
+    reconcile(rows, tables["decisions"], wordings, reading, own_language)
+    reconcile_exceptions(rows, tables["exceptions"], wordings, reading)
     wiring = _wired(rows, answers, reading, own_language)
     _take_notes(wiring, tables["notes"])
     entries = nested(wiring, name)

@@ -8,12 +8,11 @@ from itertools import takewhile
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import one_line, shortened
 from bpmn_studio.importers.blocks import Place, Row
-from bpmn_studio.importers.reports.sentences import Teller, Told
+from bpmn_studio.importers.reports.sentences import Teller, Told, numbers_in
 from bpmn_studio.importers.striking import as_it_was, standing
 from bpmn_studio.importers.tables.entries import Reading, number_key
 from bpmn_studio.language.folding import bare
 
-_RANGE = re.compile(r"(\d{1,4})(?:[–-](\d{1,4}))?")
 _NUMBERED_NAME = re.compile(r"(\d{1,4}), [“«]([^”»]+)[”»]")
 
 
@@ -35,7 +34,7 @@ class StepRow:
 
 
 def step_rows(rows: list[Row], reading: Reading, language: Language) -> list[StepRow]:
-    found = []
+    found: list[StepRow] = []
     for row in _rejoined(rows, language):
         number, who, text = (standing(cell) for cell in [*row.cells, "", ""][:3])
         was = row.cells[2].partition("\n")[0]
@@ -49,6 +48,8 @@ def step_rows(rows: list[Row], reading: Reading, language: Language) -> list[Ste
             label, rest = "", text
         if text or who:
             told = Teller(rest, language).told()
+            if found and told.event and told.event[0] == "start" and not (label or number):
+                found[-1].told.has_steps |= found[-1].is_step
             is_unnamed = not label and bool(number or who)
             found.append(StepRow(number_key(number), one_line(who), label, told, row.place, is_unnamed=is_unnamed))
     return found
@@ -72,8 +73,7 @@ def first_roles(rows: list[Row]) -> dict[int, str]:
         number: bare(row.cells[0])
         for row in rows
         if len(row.cells) > 1 and not row.cells[1][:1].isalpha()
-        for first, last in _RANGE.findall(row.cells[1])
-        for number in range(int(first), int(last or first) + 1)
+        for number in numbers_in(row.cells[1])
     }
 
 

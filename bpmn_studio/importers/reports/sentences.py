@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, islice
 from string import Formatter
 from typing import Literal
 
+from bpmn_studio.base import limits
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import capitalised
 from bpmn_studio.importers.tables.cells import Marked
@@ -16,9 +18,12 @@ from bpmn_studio.locales.catalogue import say, sentences
 _OPEN, _CLOSE = "\x02", "\x03"
 _QUOTE = f"{_OPEN}\\d+{_CLOSE}"
 _QUOTED = re.compile(r'“[^“”]*”|«[^«»]*»|"[^"]*"')
+_NUMBERS = r"\d[\d–, -]*"
+_RANGE = re.compile(r"(\d{1,4})(?:[–-](\d{1,4}))?")
 _DEEPEST_QUOTE = 3
 _SHORTEST_GO = 20
-_LONGEST_SENTENCE = 2_000
+_SHORTEST_SENTENCE, _LONGEST_SENTENCE = 7, 2_000
+_CAPITALS_TRIED = 6
 _ENDS = ("ends", "part_ends", "errand_ends", "all_ends")
 _LISTS = {"uses": "reads", "produces": "writes", "writes_to": "sends_to", "hears_from": "receives_from"}
 
@@ -77,6 +82,12 @@ class Told:
         return [*filter(None, [self.then]), *cases, *(handler.go for handler in self.handlers)]
 
 
+def numbers_in(text: str) -> list[int]:
+    """From a list such as "1–3, 5"."""
+    ranges = (range(int(found[1]), int(found[2] or found[1]) + 1) for found in _RANGE.finditer(text))
+    return [*islice(chain.from_iterable(ranges), limits.NODES)]
+
+
 @cache
 def pattern(key: str, language: Language, **gaps: str) -> str:
     """A gap takes anything unless it is given. The space before it may have gone in a contraction."""
@@ -127,8 +138,9 @@ class Teller:
 
     def _without_own(self, sentence: str, told: Told) -> str:
         """A PDF runs a description that has no full stop into the sentence below it."""
-        if len(sentence) < _LONGEST_SENTENCE:
-            for start in (found.start() for found in re.finditer(r"^.|(?<=[^ ,:;] )[A-ZÁÉÍÓÚ]", sentence)):
+        if _SHORTEST_SENTENCE <= len(sentence) < _LONGEST_SENTENCE:
+            capitals = [found.start() for found in re.finditer(r"(?<=[^ ,:;] )[A-ZÁÉÍÓÚ]", sentence)]
+            for start in (0, *capitals[-_CAPITALS_TRIED:]):
                 if self._take(sentence[start:].removesuffix("."), told):
                     return sentence[:start].strip()
         return sentence
@@ -146,7 +158,7 @@ class Teller:
             told.handlers.append(handler)
         elif found := self.match("reports.only", text, case=rf"(?:{any_of('if', 'in_a_case')}) .+"):
             told.only = self.restored(found["case"])
-        elif any(self.match(f"reports.consists_of{one}", text, steps=r"\d[\d–, -]*") for one in ("", "_one")):
+        elif any(self.match(f"reports.consists_of{one}", text, steps=_NUMBERS) for one in ("", "_one")):
             told.has_steps = True
         elif self.match("aside", text):
             told.is_aside = True
@@ -231,7 +243,10 @@ class Teller:
         """As the table of decisions gives it: "step 4, “Pay”", "steps 4–6", or an end."""
         if found := self.match("reports.step", text, number=r"\d+\w?", name=_QUOTE):
             return Go((Target("step", found["number"]),))
-        text = re.sub(r"(\d{1,4})–(\d{1,4})", lambda r: ", ".join(map(str, range(int(r[1]), int(r[2]) + 1))), text)
+        if len(text) > _LONGEST_SENTENCE:
+            return None
+        if any(self.match(f"reports.steps{one}", text, steps=_NUMBERS) for one in ("", "_one")):
+            return Go(tuple(Target("step", str(number)) for number in numbers_in(text)))
         return self.go(text) or Go(self._targets(text))
 
     def _targets(self, text: str) -> tuple[Target, ...]:

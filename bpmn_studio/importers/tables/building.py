@@ -137,7 +137,7 @@ class Builder:
         marks, who = entry.marked.marks, one_line(entry["who"])
         is_the_system = issubclass(TASK_KINDS[entry.kind], n.AUTOMATIC_TASKS) and meaning_of(who, "way") == "system"
         fields = {
-            "role": self.roles.setdefault(fold(who), who) if who and not is_the_system else None,
+            "role": self.roles.setdefault(fold(who).rstrip("."), who) if who and not is_the_system else None,
             "loop_characteristics": next((m.removeprefix("loop_") for m in marks if m.startswith("loop_")), None),
             "is_for_compensation": "compensation" in marks,
         }

@@ -49,7 +49,8 @@ def headings_among(contents: list[Cells], *, is_numbered: bool) -> dict[int, str
 
 
 def _only_text(cells: Cells) -> str:
-    texts = {one_line(text) for column, text in cells.items() if column != "number" or not has_number(cells)}
+    aside = ("number",) if has_number(cells) else ("notes",)
+    texts = {one_line(text) for column, text in cells.items() if column not in aside}
     return texts.pop() if len(texts) == 1 and cells.keys() & {"number", "label"} else ""
 
 

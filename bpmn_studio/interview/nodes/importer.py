@@ -50,7 +50,7 @@ def importer(work: Work) -> None:
 def _read(work: Work, reading: a.ReadDocument, name: str, data: bytes) -> None:
     documents, context, document_id = work.store.documents, work.context, reading.document_id
     documents.report_progress(work.interview_id, document_id, 0)
-    source = read_source(name, data, work.language, reading.pages)
+    source = read_source(name, data, work.language, reading.pages, work.artifact)
     passages, remarks, doubts = [], [], []
     if isinstance(source, Document):
         drafter = Drafter(work.analyst, work.language, context.number, context.meter, context.should_stop)
