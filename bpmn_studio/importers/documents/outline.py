@@ -9,6 +9,7 @@ from bpmn_studio.importers.striking import standing
 from bpmn_studio.language.folding import bare
 from bpmn_studio.language.glossary import meaning_of
 from bpmn_studio.language.lexicon import any_of
+from bpmn_studio.language.roles import speaker_of
 from bpmn_studio.process.parts import FrontMatter
 
 _PROSE_FIELDS = ("purpose", "scope", "definitions")
@@ -159,6 +160,8 @@ def _take_title(blocks: list[Block], outline: Outline) -> list[Block]:
     if not styled and (marker_of(first.text) or _is_sentence(first.text) or len(first.text.split()) > _TITLE_WORDS):
         return blocks
     others = [p for p in paragraphs if p is not first]
+    if (speaker := speaker_of(first.text)) and first.level is None and speaker in (speaker_of(p.text) for p in others):
+        return blocks
     is_set_off = 2 * sum(_is_sentence(p.text) or bool(marker_of(p.text)) or p.level is not None for p in others)
     if first.level is None and (is_set_off < len(others) or _field(first.text)):
         return blocks
