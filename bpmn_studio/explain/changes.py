@@ -12,11 +12,14 @@ from bpmn_studio.explain.queries.query import Query
 from bpmn_studio.explain.queries.shape import parallel_blocks, tell_return
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.diff import Difference
+from bpmn_studio.process.differences.moves import MOVING_EDITS
+from bpmn_studio.process.evidence import edits_between
 from bpmn_studio.process.nodes import AnyGatewayNode, StartEventNode
 from bpmn_studio.process.parts import BPMNEdge
 
 _STEPS = ("step", "step_for", "phase")
-_PLACED = (*_STEPS, "decision", "wait", "parallel")
+_DECISIONS = ("decision", "unnamed_decision")
+_PLACED = (*_STEPS, *_DECISIONS, "wait", "event", "parallel")
 _MOVES = ("moved", "moved_first")
 _CONNECTIONS_TOLD = 3
 
@@ -28,8 +31,8 @@ def tell_changes(
         return []
     old, new = (Narrator(Names(Routes(artifact), language)) for artifact in (before, after))
     lines: list[str] = []
-    previous = None
-    for difference in _worth_telling(old, new, differences):
+    previous, edits = None, edits_between(before, after)
+    for difference in _worth_telling(old, new, differences, edits.by(*MOVING_EDITS)):
         key, sentence = difference.element_id, difference.sentence
         line = difference.describe(language)
         if sentence in _STEPS and key in new.names.numbers:
@@ -43,16 +46,20 @@ def tell_changes(
         # A document is drawn once beside each step that uses it.
         if sentence != "data" or line not in lines:
             lines.append(line)
-        if sentence == "decision":
+        if sentence in _DECISIONS:
             lines += _now_conditional(old, new, key)
-    return (
-        [*lines, *_no_longer_parallel(old, new), *_new_loops(old, new)]
-        or _new_connections(old, new)
-        or [differences[0].describe(language)]
-    )
+    if not any(difference.sentence == "regated" for difference in differences):
+        lines += _no_longer_parallel(old, new)
+    loops = _new_loops(old, new)
+    is_connection_told = loops or any(difference.sentence == "branch_to" for difference in differences)
+    if lines and not is_connection_told and (connected := edits.by("connect", "redirect")):
+        lines += _new_connections(old, new, connected)
+    return [*lines, *loops] or _new_connections(old, new) or [differences[0].describe(language)]
 
 
-def _worth_telling(old: Narrator, new: Narrator, differences: Sequence[Difference]) -> Iterator[Difference]:
+def _worth_telling(
+    old: Narrator, new: Narrator, differences: Sequence[Difference], asked: set[str]
+) -> Iterator[Difference]:
     """A step that only has another number, or that a new split is already said to run, has not been moved."""
     splits = (difference.element_id for difference in differences if difference.sentence == "parallel")
     side_by_side = {step for split in splits for step in new.names.onwards_from(split)}
@@ -60,7 +67,7 @@ def _worth_telling(old: Narrator, new: Narrator, differences: Sequence[Differenc
         key = difference.element_id
         if difference.sentence in _MOVES:
             was, now = ((set(n.names.before(key)), _branch(n, key)) for n in (old, new))
-            if was != now and key not in side_by_side:
+            if (was != now or key in asked) and key not in side_by_side:
                 yield difference
         elif difference.sentence != "rearranged":
             yield difference
@@ -137,15 +144,21 @@ def _new_loops(old: Narrator, new: Narrator) -> list[str]:
     return [new.say("change.loop", loop=tell_return(new, edge)) for edge in fresh]
 
 
-def _new_connections(old: Narrator, new: Narrator) -> list[str]:
+def _new_connections(old: Narrator, new: Narrator, among: set[str] | None = None) -> list[str]:
+    """`among` are the only flows, or sources of flows, to look at."""
     routes, names = new.routes, new.names
-    was = {(e.source_id, e.condition): old.names.onwards(e.target_id) for e in old.routes.edges.values()}
+    was = {(e.source_id, e.condition, old.names.onwards(e.target_id)) for e in old.routes.edges.values()}
     lines = []
     for edge in routes.edges.values():
         source = edge.source_id
+        if among is not None and among.isdisjoint((edge.id, source)):
+            continue
         is_told = routes.is_choice(source) or not isinstance(routes.nodes[source], AnyGatewayNode)
-        if is_told and was.get((source, edge.condition)) != (place := names.onwards(edge.target_id)):
+        if is_told and (source, edge.condition, place := names.onwards(edge.target_id)) not in was:
             after = names.say("critic.when.after", steps=names.of(source))
             case = names.when(edge.id) if routes.is_choice(source) else after
-            lines.append(capitalised(new.say("change.leads_to", case=case, place=place)))
+            if routes.is_choice(source) and not edge.condition:
+                lines.append(new.say("change.branch_leads_to", decision=_decision(new, source), place=place))
+            else:
+                lines.append(capitalised(new.say("change.leads_to", case=case, place=place)))
     return lines[:_CONNECTIONS_TOLD]

@@ -18,6 +18,22 @@ _NUMBERS = {
     for language in LANGUAGES
     for word, value in re.findall(r"(\w+)=(\d+)", entries("grammar", language)["numbers"])
 }
+_SMALLER = {
+    "years": ("months", 12),
+    "months": ("days", 30),
+    "weeks": ("days", 7),
+    "days": ("hours", 24),
+    "hours": ("minutes", 60),
+    "minutes": ("seconds", 60),
+    "seconds": ("seconds", 0),
+}
+_AND, _HALF = any_of("and") + "(?: a)?", any_of("half")
+_PART = re.compile(
+    rf"(?:,? (?:{_AND} )?)?(?<![\w.,])(?=\w)(?P<count>\d{{1,6}}(?:[.,]\d{{1,2}})?|{'|'.join(_NUMBERS)}|(?={_HALF} ))"
+    rf"(?P<half>(?: {_AND} )?{_HALF})? ?(?:{'|'.join(f'(?P<{unit}>{any_of(unit)})' for unit in _SMALLER)})[a-z]*"
+    rf"(?P<and_half> {_AND} {_HALF}\b)?"
+)
+_LONGEST_LENGTH = 8
 
 
 def ungrouped(text: str) -> str:
@@ -44,6 +60,8 @@ def number_in(text: str) -> int | None:
 def duration(text: str) -> str | None:
     """A length of time in ISO 8601, if the text gives one."""
     plain = re.sub(r"(?<=\d)(?=[a-z]{2})", " ", fold(text))
+    if parts := _parts_of_a_length(plain):
+        return _in_whole_units(parts)
     for unit, form in _UNITS.items():
         if found := re.search(any_of(unit), plain):
             before = words(plain[: found.start()])[::-1]
@@ -51,6 +69,47 @@ def duration(text: str) -> str | None:
             counts = [*map(_NUMBERS.get, before[:1]), *map(number_in, before), 1 if is_one and before else None]
             return next((form.format(count) for count in counts if count), None)
     return None
+
+
+def _parts_of_a_length(plain: str) -> dict[str, Decimal]:
+    """Of one that is more than a count and a unit: "1.5 days", "half an hour", "1 day and 6 hours", "30 seconds"."""
+    parts: dict[str, Decimal] = {}
+    found = _PART.search(plain)
+    while found and (unit := next(name for name in _SMALLER if found[name])) not in parts:
+        count = found["count"]
+        parts[unit] = Decimal(_NUMBERS[count]) if count in _NUMBERS else amount(count) if count else Decimal(0)
+        parts[unit] += Decimal("0.5") if found["half"] or found["and_half"] else 0
+        found = _PART.match(plain, found.end())
+    is_more = len(parts) > 1 or "seconds" in parts or any(count % 1 for count in parts.values())
+    return parts if is_more else {}
+
+
+def _in_whole_units(parts: dict[str, Decimal]) -> str | None:
+    counts = dict.fromkeys(_SMALLER, Decimal(0)) | parts
+    for unit, (smaller, size) in _SMALLER.items():
+        # ISO 8601 has weeks only on their own.
+        rest = counts[unit] if unit == "weeks" else counts[unit] % 1
+        counts[unit] -= rest
+        counts[smaller] += rest * size
+    date, time = (
+        "".join(f"{int(counts[unit])}{unit[0].upper()}" for unit in units if counts[unit])
+        for units in (("years", "months", "days"), ("hours", "minutes", "seconds"))
+    )
+    return f"P{date}{time and 'T'}{time}" if date or time else None
+
+
+def with_duration(text: str, length: str) -> str:
+    """With these words in place of the length of time that the text gives, if it gives one."""
+    if not (given := duration(text)):
+        return text
+    tokens = [*re.finditer(r"\d+[.,]\d+|\w+", text)]
+    spans = ((first.start(), last.end()) for i, first in enumerate(tokens) for last in tokens[i : i + _LONGEST_LENGTH])
+    fitting = (span for span in spans if duration(text[slice(*span)]) == given)
+    start, end = min(fitting, key=lambda span: span[1] - span[0], default=(0, len(text)))
+    # "3 working days" becomes "10 working days".
+    count, _, unit = length.partition(" ")
+    _, *rest = text[start:end].split()
+    return f"{text[:start]}{' '.join([count, *rest]) if unit in rest and len(rest) == 2 else length}{text[end:]}"
 
 
 def figure_in(text: str) -> str | None:

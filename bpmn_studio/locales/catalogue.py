@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from bpmn_studio.base.errors import StudioError
+from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.language import Language
 
 
@@ -35,7 +35,9 @@ def say(key: str, language: Language, /, **values: object) -> str:
 def explain(error: StudioError, language: Language) -> str:
     """The error in words. A value that is itself an error is explained too."""
     values = {k: explain(v, language) if isinstance(v, StudioError) else v for k, v in error.values.items()}
-    return say(error.sentence, language, **values)
+    text = say(error.sentence, language, **values)
+    opens_with_name = sentences(error.sentence.partition(".")[0])[f"{error.sentence}.{language}"].startswith("{name}")
+    return text[:1].upper() + text[1:] if opens_with_name and error.code == ErrorCode.EDIT_REFUSED else text
 
 
 def quoted(text: str, language: Language) -> str:

@@ -7,7 +7,18 @@ from typing import Any
 from bpmn_studio.base.language import Language
 from bpmn_studio.process import edits as e
 from bpmn_studio.process.artifact import ProcessArtifact
-from bpmn_studio.process.editing import conditions, details, forks, growing, merging, moving, reshaping, roles
+from bpmn_studio.process.editing import (
+    conditions,
+    details,
+    forks,
+    growing,
+    merging,
+    moving,
+    phases,
+    reshaping,
+    roles,
+    timers,
+)
 from bpmn_studio.process.editing.closing import Guard, tidy
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.evidence import Source
@@ -32,11 +43,12 @@ _OF_THE_FLOW: dict[type, Handler] = {
     e.MakeSequential: forks.make_sequential,
     e.MakeConditional: conditions.make_conditional,
     e.MakeUnconditional: conditions.make_unconditional,
-    e.Group: reshaping.group,
+    e.Group: phases.group,
+    e.Ungroup: phases.ungroup,
 }
 _OF_DETAILS: dict[type, Handler] = {
     e.Rename: details.rename,
-    e.SetTimer: details.set_timer,
+    e.SetTimer: timers.set_timer,
     e.Retype: details.retype,
     e.SetStart: details.set_start,
     e.Confirm: details.confirm,
@@ -51,7 +63,17 @@ _OF_DETAILS: dict[type, Handler] = {
     e.LaneToPool: roles.lane_to_pool,
     e.PoolToLane: roles.pool_to_lane,
 }
-_MAY_EMPTY_A_LANE = (e.Remove, e.MergeSteps, e.Reassign, e.Retype, e.Group, e.MergeLanes, e.LaneToPool, e.PoolToLane)
+_MAY_EMPTY_A_LANE = (
+    e.Remove,
+    e.MergeSteps,
+    e.Reassign,
+    e.Retype,
+    e.Group,
+    e.Ungroup,
+    e.MergeLanes,
+    e.LaneToPool,
+    e.PoolToLane,
+)
 
 
 @dataclass(frozen=True)

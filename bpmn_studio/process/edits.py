@@ -64,6 +64,7 @@ class Remove(Said):
 
     A branch's first flow, or a boundary event, takes with it all that only it leads to. A splitting
     gateway takes its whole block. A sub-process takes its content. Gateways left idle go too.
+    What an earlier edit of the batch has already taken along is passed over.
     """
 
     op: Literal["remove"] = "remove"
@@ -82,11 +83,14 @@ class Rename(Said):
 
 
 class SetTimer(Said):
-    """Sets a timer's words and its ISO 8601 time, by default the one in the words. A step stands for its only timer."""
+    """Sets a timer's words and its ISO 8601 time. A step stands for its only timer.
+
+    Either follows from the other if it is left out. With no `label`, the time may be in words too.
+    """
 
     op: Literal["set_timer"] = "set_timer"
     target: str
-    label: Text
+    label: Text = ""
     timer: Text | None = None
 
 
@@ -97,7 +101,10 @@ class Reassign(Said):
 
 
 class Retype(Said):
-    """Changes the kind of one task or one gateway. With `with_partner`, a split's join changes too."""
+    """Changes the kind of one task or one gateway. With `with_partner`, a split's join changes too.
+
+    A decision that becomes parallel sets its question and conditions aside, until it is a decision again.
+    """
 
     op: Literal["retype"] = "retype"
     target: str
@@ -146,6 +153,13 @@ class Group(Said):
     targets: list[str]
     label: Text
     for_each: Literal["sequential", "parallel"] | None = None
+
+
+class Ungroup(Said):
+    """A sub-process's steps take its place. The first of them takes its notes, documents and messages."""
+
+    op: Literal["ungroup"] = "ungroup"
+    target: str
 
 
 class AddBranch(Said):
@@ -294,6 +308,7 @@ Edit = Annotated[
     | MakeConditional
     | MakeUnconditional
     | Group
+    | Ungroup
     | AddBranch
     | AddHandler
     | Connect

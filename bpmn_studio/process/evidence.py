@@ -1,5 +1,7 @@
 """The decision log: which turn, question and quote gave rise to which elements."""
 
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -67,3 +69,35 @@ def compacted(log: list[dict[str, Any]], living: set[str]) -> list[dict[str, Any
     for indexes in about.values():
         kept.update(indexes[:1], indexes[1 - ENTRIES_PER_ELEMENT :])
     return [log[index] for index in sorted(kept)]
+
+
+@dataclass(frozen=True)
+class EditsBetween:
+    """What the log tells of the way from one version to another, forwards or back. It may have dropped some."""
+
+    elements: dict[str, set[str]]
+    is_complete: bool
+
+    def by(self, *actions: str) -> set[str]:
+        return {key for action in actions for key in self.elements.get(action, ())}
+
+    def may_include(self, *actions: str) -> bool:
+        return not self.is_complete or any(action in self.elements for action in (*actions, "update", "import"))
+
+
+def edits_between(before: ProcessArtifact, after: ProcessArtifact) -> EditsBetween:
+    def entries(artifact: ProcessArtifact) -> Counter[tuple[int, str, tuple[str, ...]]]:
+        ours = filter(_is_ours, artifact.decision_log)
+        return Counter((_turn_of(each), str(each.get("action")), (*map(str, each["elements"]),)) for each in ours)
+
+    old, new = entries(before), entries(after)
+    dropped, made = sorted((old - new, new - old), key=lambda side: max((turn for turn, _, _ in side), default=-1))
+    elements: dict[str, set[str]] = {}
+    for _, action, keys in made:
+        elements.setdefault(action, set()).update(keys)
+    turns = {turn for turn, _, _ in made}
+    return EditsBetween(elements, bool(made) and (not dropped or (len(turns) == 1 and turns != {0})))
+
+
+def _turn_of(entry: dict[str, Any]) -> int:
+    return turn if isinstance(turn := entry.get("turn"), int) else 0

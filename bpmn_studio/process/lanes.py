@@ -94,10 +94,15 @@ class _LanePlan:
     def _needs_lanes(self, scope_id: str, members: list[BPMNNode], lanes: list[Lane]) -> bool:
         activities = [node for node in members if isinstance(node, ActivityNode)]
         own = {lane.id for lane in lanes}
-        ours = [node for node in activities if node.origin != "imported" or node.lane_id in own]
+        holder = self.flow.nodes.get(scope_id)
+        is_all_ours = holder is not None and (holder.origin != "imported" or bool(lanes))
+        ours = [node for node in activities if is_all_ours or node.origin != "imported" or node.lane_id in own]
         roles = {fold(self._role(node)) for node in ours} - {""}
-        if scope_id in self.flow.nodes:
-            return bool(roles - {fold(self._role(self.flow.nodes[scope_id]))})
+        if holder:
+            stays_put = holder.origin == "imported" and (holder.parent_id or holder.lane_id)
+            return bool(
+                roles - {fold(responsible(self.flow, scope_id, self.language) if stays_put else self._role(holder))}
+            )
         pools = [pool for pool in self.artifact.pools if pool.process_id == scope_id and pool.origin == "imported"]
         performers = {fold(node.role) for node in activities if node.origin == "imported" and not lanes}
         return bool(roles - performers - {fold(pool.name) for pool in pools})

@@ -136,9 +136,19 @@ class AnyGatewayNode(Node):
     default_flow: Text | None = None
 
 
+class FormerChoice(Value):
+    """What a decision said before it became a parallel split. It comes back if that is reversed."""
+
+    question: Text = ""
+    conditions: dict[str, Text] = Field(default={}, description="By the flow's id, as are the expressions.")
+    expressions: dict[str, Text] = {}
+    default_flow: Text | None = None
+
+
 class GatewayNode(AnyGatewayNode):
     type: Literal["Gateway"] = "Gateway"
     gateway_type: GatewayType = "Exclusive"
+    former_choice: FormerChoice | None = None
 
 
 class EventBasedGatewayNode(AnyGatewayNode):

@@ -7,6 +7,7 @@ from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.text import capitalised, one_line
 from bpmn_studio.language.folding import fold
+from bpmn_studio.language.quantities import duration
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process import fragments as f
 from bpmn_studio.process import nodes as n
@@ -65,6 +66,10 @@ def opposite(draft: Draft, condition: str | None) -> str:
     return {fold(yes): no, fold(no): yes}.get(fold(condition), draft.say("otherwise"))
 
 
+def _timer_of(block: f.Wait | f.OnEvent) -> str | None:
+    return block.timer or (duration(block.label) if block.trigger == "timer" else None)
+
+
 class Builder:
     """Takes loose flows and blocks, and returns the flows that are loose after them. `finish` comes last."""
 
@@ -100,7 +105,7 @@ class Builder:
             case f.ForEach() | f.Phase():
                 return [self.draft.link(self._sub_process(block, loose, context))]
             case f.Wait():
-                fields = {"label": one_line(block.label), "event_type": block.trigger, "timer": block.timer}
+                fields = {"label": one_line(block.label), "event_type": block.trigger, "timer": _timer_of(block)}
                 return [self.draft.link(self._add(n.IntermediateEventNode, "Event", block, loose, context, **fields))]
             case f.GoTo():
                 self._jumps.append((loose, block.target, context))
@@ -238,7 +243,7 @@ class Builder:
         """Returns the flows that rejoin."""
         host = self.draft.nodes.get(host_id or "")
         label = one_line(block.label) or self.draft.say(f"on_{block.trigger}")
-        fields = {"label": label, "event_type": block.trigger, "timer": block.timer}
+        fields = {"label": label, "event_type": block.trigger, "timer": _timer_of(block)}
         if isinstance(host, n.IntermediateEventNode) and not host.is_throwing and block.trigger != "error":
             gateway = self._race_for(host.id, context)
             event = self._add(n.IntermediateEventNode, "Event", block, [self.draft.link(gateway)], context, **fields)

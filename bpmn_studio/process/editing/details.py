@@ -1,25 +1,24 @@
 """Edits that change what an element says or is, and leave the flow as it was."""
 
-import re
-
 from bpmn_studio.base.text import one_line
-from bpmn_studio.language.quantities import duration
 from bpmn_studio.process import edits as e
 from bpmn_studio.process import nodes as n
-from bpmn_studio.process.editing import documents
+from bpmn_studio.process.editing import documents, timers
 from bpmn_studio.process.editing.builder import TASK_KINDS, question_for
 from bpmn_studio.process.editing.closing import close_scope, frame
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.editing.places import block_exits
-from bpmn_studio.process.editing.roles import find_lane, find_pool, rename_lane, retyped
+from bpmn_studio.process.editing.roles import find_lane, find_pool, keep_stand_ins_in_step, rename_lane, retyped
 from bpmn_studio.process.parts import FrontMatter
 from bpmn_studio.process.update import refusal
 
-_ISO_PART = r"(?:P(?=T?\d)(?:[\d.]+[YMWD])*(?:T(?:[\d.]+[HMS])+)?|\d{4}-\d\d-\d\d(?:T[\d:.Z+-]+)?)"
-_ISO_TIMER = re.compile(rf"(?:R\d*/)?{_ISO_PART}(?:/{_ISO_PART})?")
-
 
 def rename(draft: Draft, edit: e.Rename) -> None:
+    with keep_stand_ins_in_step(draft):
+        _rename(draft, edit)
+
+
+def _rename(draft: Draft, edit: e.Rename) -> None:
     key, label = draft.resolve(edit.target), one_line(edit.label)
     if key in draft.edges:
         origin = draft.edges[key].origin
@@ -31,7 +30,8 @@ def rename(draft: Draft, edit: e.Rename) -> None:
     elif key in draft.nodes:
         old_label = draft.nodes[key].label
         draft.restate(key, label=label)
-        _keep_timer_in_step(draft, key, old_label)
+        timers.follow_label(draft, key, old_label)
+        documents.follow_label(draft, key, old_label)
     elif key in draft.data_objects:
         draft.data_objects[key] = draft.data_objects[key].model_copy(update={"label": label})
     elif key not in draft.pools and (lane := find_lane(draft, key)):
@@ -44,33 +44,8 @@ def rename(draft: Draft, edit: e.Rename) -> None:
             if isinstance(node, n.ActivityNode) and node.lane_id is None and node.role == pool.name:
                 draft.change(node.id, role=label)
     else:
-        raise refusal("unknown", name=edit.target)
+        raise draft.unknown(edit.target)
     draft.record(key)
-
-
-def _keep_timer_in_step(draft: Draft, key: str, old_label: str) -> None:
-    node = draft.nodes[key]
-    if not isinstance(node, n.EventNode) or node.event_type != "timer":
-        return
-    # The words of a start ("on day 5 of the month") are seldom a length of time, unless they were one before.
-    is_a_date = isinstance(node, n.StartEventNode) and not node.timer
-    if (length := duration(node.label)) and length != duration(old_label) and not is_a_date:
-        repeats = re.match(r"R\d*/", node.timer or "")
-        draft.change(key, timer=f"{repeats[0] if repeats else ''}{length}")
-
-
-def set_timer(draft: Draft, edit: e.SetTimer) -> None:
-    named = draft.node(edit.target).id
-    events = [draft.nodes[key] for key in draft.boundaries[named] or [named]]
-    timers = [event for event in events if isinstance(event, n.EventNode) and event.event_type == "timer"]
-    if len(timers) != 1:
-        raise draft.refuse("not_a_timer", named)
-    if not (label := one_line(edit.label)):
-        raise refusal("no_label")
-    timer = (edit.timer or "").strip() or duration(label)
-    if timer and not _ISO_TIMER.fullmatch(timer):
-        raise refusal("not_a_duration", name=timer)
-    draft.restate(timers[0].id, label=label, timer=timer)
 
 
 def retype(draft: Draft, edit: e.Retype) -> None:
@@ -99,25 +74,51 @@ def _join_in_front(draft: Draft, node_id: str, kind: str) -> None:
 
 
 def _retype_gateway(draft: Draft, node: n.AnyGatewayNode, kind: str, *, with_partner: bool) -> None:
-    shared = {name: getattr(node, name) for name in n.AnyGatewayNode.model_fields}
+    shared = {name: value for name, value in node if name in n.GatewayNode.model_fields and name != "type"}
     draft.put(n.GatewayNode(**shared).model_copy(update={"gateway_type": kind}))
     if not draft.is_split(node.id):
         return
-    if kind == "Parallel":
-        draft.change(node.id, default_flow=None, label="" if node.label.endswith("?") else node.label)
-        for edge in list(draft.outs[node.id]):
-            draft.change_edge(edge.id, condition=None, expression=None, is_default=False)
-    elif not node.label:
-        draft.change(node.id, label=question_for(draft, [edge.condition for edge in draft.outs[node.id]]))
+    if kind != "Parallel":
+        _bring_choice_back(draft, node.id, getattr(node, "former_choice", None) or n.FormerChoice())
+    elif getattr(node, "gateway_type", None) != kind:
+        _set_choice_aside(draft, node)
     if with_partner and (join := draft.join_of(node.id)):
         arriving, partner = block_exits(draft, node.id, join), draft.nodes[join]
         if isinstance(partner, n.GatewayNode) and len(arriving) == len(draft.ins[join]) and not draft.is_split(join):
             draft.change(join, gateway_type=kind)
-        else:
+        elif kind != "Exclusive" or draft.is_kind(join, "Parallel", "Inclusive"):
             own_join = draft.add_join(draft.scope_of(join), kind)
             for edge in arriving:
                 draft.change_edge(edge.id, target_id=own_join)
             draft.link(own_join, join)
+            # A branch with no steps stays, for its condition to come back to.
+            draft.disturbed -= {node.id, own_join}
+
+
+def _set_choice_aside(draft: Draft, split: n.AnyGatewayNode) -> None:
+    outs = list(draft.outs[split.id])
+    former = n.FormerChoice(
+        question=split.label,
+        conditions={edge.id: edge.condition for edge in outs if edge.condition},
+        expressions={edge.id: edge.expression for edge in outs if edge.expression is not None},
+        default_flow=next((edge.id for edge in outs if edge.is_default), None),
+    )
+    draft.change(split.id, default_flow=None, label="", former_choice=former)
+    for edge in outs:
+        draft.change_edge(edge.id, condition=None, expression=None, is_default=False)
+
+
+def _bring_choice_back(draft: Draft, split_id: str, former: n.FormerChoice) -> None:
+    for edge in list(draft.outs[split_id]):
+        condition = edge.condition or former.conditions.get(edge.id)
+        draft.change_edge(edge.id, condition=condition, expression=former.expressions.get(edge.id, edge.expression))
+        if edge.id == former.default_flow:
+            draft.change_edge(edge.id, is_default=True)
+            draft.change(split_id, default_flow=edge.id)
+    label = draft.nodes[split_id].label or former.question
+    if not label and not former.conditions:
+        label = question_for(draft, [edge.condition for edge in draft.outs[split_id]])
+    draft.change(split_id, label=label, former_choice=None)
 
 
 def set_start(draft: Draft, edit: e.SetStart) -> None:

@@ -44,3 +44,17 @@ def _data_object(draft: Draft, name: str, process_id: str | None) -> str:
     data = DataObjectNode(id=draft.new_id("DataObject"), label=name, process_id=process_id, origin=draft.source.origin)
     draft.data_objects[data.id] = data
     return data.id
+
+
+def follow_label(draft: Draft, key: str, old_label: str) -> None:
+    """A renamed document stands for the data of that name. Where other steps show it, it keeps its old one."""
+    shape = draft.nodes[key]
+    if not isinstance(shape, DataObjectReferenceNode):
+        return
+    data = draft.data_objects.get(shape.data_object_ref or "")
+    if data is None or fold(data.label) != fold(old_label):
+        return
+    if sum(getattr(node, "data_object_ref", None) == data.id for node in draft.nodes.values()) == 1:
+        draft.data_objects[data.id] = data.model_copy(update={"label": shape.label})
+    elif data.origin != "imported":
+        draft.change(key, data_object_ref=_data_object(draft, shape.label, shape.process_id))

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from bpmn_studio.base.errors import StudioError
-from bpmn_studio.locales.catalogue import quoted, say
+from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.evidence import Source, log_entry
 from bpmn_studio.process.flow import Flow
 from bpmn_studio.process.fragments import Said
 from bpmn_studio.process.integrity import element_ids
 from bpmn_studio.process.lanes import language_of
+from bpmn_studio.process.naming import Nameless, name_of, spoken
 from bpmn_studio.process.nodes import (
     ActivityNode,
     AnyGatewayNode,
@@ -102,7 +103,7 @@ class Draft(Flow):
 
     def node(self, name: str) -> BPMNNode:
         if (node := self.nodes.get(self.resolve(name))) is None:
-            raise refusal("unknown", name=name)
+            raise self.unknown(name)
         return node
 
     def activity(self, name: str) -> ActivityNode:
@@ -112,8 +113,19 @@ class Draft(Flow):
         return node
 
     def refuse(self, reason: str, element_id: str) -> StudioError:
-        label = self.nodes[element_id].label if element_id in self.nodes else ""
-        return refusal(reason, name=quoted(label, self.language) if label else element_id)
+        name = name_of(self, element_id) if element_id in self.nodes else Nameless("element")
+        return refusal(reason, name=spoken(name, self.language))
+
+    def has_gone(self, name: str) -> bool:
+        """Of something that is not there: whether it was when the batch began."""
+        return name in self._taken
+
+    def unknown(self, name: str) -> StudioError:
+        if any(name in table for table in (self.nodes, self.edges, self.messages, self.lanes, self.pools)):
+            return self.refuse("wrong_kind", name)
+        if self.has_gone(name) and name in (base := Flow(self.base)).nodes:
+            return refusal("gone", name=spoken(name_of(base, name), self.language))
+        return refusal("unknown", name=name)
 
     def is_kind(self, node_id: str, *gateway_types: str) -> bool:
         node = self.nodes.get(node_id)

@@ -9,6 +9,7 @@ from bpmn_studio.process.editing.closing import way_in
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.editing.places import find_gap, flow_node, gap_after
 from bpmn_studio.process.editing.roles import add_message
+from bpmn_studio.process.naming import has_own_name
 from bpmn_studio.process.update import refusal
 
 
@@ -165,6 +166,10 @@ def redirect(draft: Draft, edit: e.Redirect) -> None:
     if edge.origin == "assumed":
         draft.change_edge(edge.id, origin=draft.origin)
     draft.record(edge.id)
+    following = draft.nodes[edge.target_id]
+    is_plain_end = isinstance(following, n.EndEventNode) and not has_own_name(following)
+    if not target and not edit.end_label and is_plain_end and following.origin != "assumed":
+        return
     loose = draft.loosen(gap)
     if target:
         draft.attach(loose, way_in(draft, target))

@@ -8,6 +8,7 @@ from bpmn_studio.process import nodes as n
 from bpmn_studio.process.editing.builder import context_at, repeat_if_looped
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.editing.places import Gap, Stretch, exception_paths, find_stretch, flow_node, gap_after
+from bpmn_studio.process.editing.roles import give_lanes
 
 MARK = "(mark)"
 
@@ -82,9 +83,11 @@ def rehouse(draft: Draft, nodes: frozenset[str], scope_id: str) -> None:
         ends = (link.source_ref, link.target_ref)
         data, step = ends if link.association_type == "input" else ends[::-1]
         users.setdefault(data, set()).add(step)
-    for key in sorted(nodes | {data for data, steps in users.items() if steps <= nodes and data in draft.nodes}):
-        if draft.scope_of(key) != scope_id:
-            draft.change(key, lane_id=None, **place)
+    own_data = {data for data, steps in users.items() if steps <= nodes and data in draft.nodes}
+    newcomers = [key for key in sorted(nodes | own_data) if draft.scope_of(key) != scope_id]
+    for key in newcomers:
+        draft.change(key, lane_id=None, **place)
+    give_lanes(draft, newcomers)
     for key in [key for key in draft.nodes if nodes.intersection(draft.ancestors(key))]:
         draft.change(key, process_id=place["process_id"])
 

@@ -23,8 +23,8 @@ def merge_steps(draft: Draft, edit: e.MergeSteps) -> None:
         if draft.members(other):
             raise draft.refuse("not_a_step", other)
         _enter_loop_of(draft, kept, other)
-        _take_words(draft, kept, other)
-        _take_links(draft, kept, other)
+        take_words(draft, kept, other)
+        take_links(draft, kept, other)
         _take_exceptions(draft, kept, other)
         draft.record(other)
         close_over(draft, other)
@@ -38,14 +38,14 @@ def _enter_loop_of(draft: Draft, kept: str, other: str) -> None:
         move_to(draft, lifting.step_stretch(draft, kept), list(draft.ins[other]))
 
 
-def _take_words(draft: Draft, kept: str, other: str) -> None:
+def take_words(draft: Draft, kept: str, other: str) -> None:
     ours, theirs = draft.nodes[kept], draft.nodes[other]
     descriptions = dict.fromkeys(filter(None, (ours.description, theirs.description)))
     notes = [*ours.notes, *(note for note in theirs.notes if note not in ours.notes)]
     draft.change(kept, notes=notes, description="\n\n".join(descriptions) or None)
 
 
-def _take_links(draft: Draft, kept: str, other: str) -> None:
+def take_links(draft: Draft, kept: str, other: str) -> None:
     def document(link_id: str) -> tuple[str, str]:
         link = draft.data_links[link_id]
         data = link.source_ref if link.association_type == "input" else link.target_ref

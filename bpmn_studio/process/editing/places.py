@@ -1,5 +1,6 @@
 """Finds the places and stretches of a graph that edits speak of."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
@@ -228,8 +229,8 @@ class Stretch:
         return [edge for edge in leaving if edge.target_id not in self.nodes]
 
 
-def find_stretch(draft: Draft, names: list[str]) -> Stretch:
-    """The smallest stretch that holds all of these nodes."""
+def find_stretch(draft: Draft, names: list[str], is_better: Callable[[Stretch], bool] | None = None) -> Stretch:
+    """The smallest stretch that holds all of these nodes, among the better ones if there are any."""
     wanted = {flow_node(draft, name) for name in names}
     scopes = {draft.scope_of(key) for key in wanted}
     if len(scopes) != 1:
@@ -252,13 +253,18 @@ def find_stretch(draft: Draft, names: list[str]) -> Stretch:
             break
         stretch = Stretch(frozenset(draft.reach([first], avoiding=[following])), first, following)
         is_smaller = best is None or len(stretch.nodes) < len(best.nodes)
-        if is_smaller and wanted <= stretch.nodes and _is_closed(draft, stretch):
+        if (
+            is_smaller
+            and wanted <= stretch.nodes
+            and _is_closed(draft, stretch)
+            and (not is_better or is_better(stretch))
+        ):
             best = stretch
             if len(stretch.nodes) == len(wanted):
                 break
-    if best is None:
+    if best is None and not is_better:
         raise refusal("not_a_stretch")
-    return best
+    return best or find_stretch(draft, names)
 
 
 def _is_closed(draft: Draft, stretch: Stretch) -> bool:

@@ -1,18 +1,12 @@
-"""Edits that remove and regroup what is there."""
+"""Edits that remove what is there."""
 
-from bpmn_studio.base.text import one_line
 from bpmn_studio.process import edits as e
 from bpmn_studio.process import nodes as n
 from bpmn_studio.process.editing.closing import close_scope
 from bpmn_studio.process.editing.draft import Draft
-from bpmn_studio.process.editing.lifting import early_ends, rehouse
-from bpmn_studio.process.editing.places import (
-    find_stretch,
-    main_branch,
-    only_through,
-    take_over_outputs,
-)
+from bpmn_studio.process.editing.places import main_branch, only_through, take_over_outputs
 from bpmn_studio.process.editing.roles import find_lane, find_pool, remove_lane
+from bpmn_studio.process.naming import has_own_name
 from bpmn_studio.process.parts import BPMNEdge
 from bpmn_studio.process.update import refusal
 
@@ -40,7 +34,7 @@ def remove(draft: Draft, edit: e.Remove) -> None:
             raise refusal("pool_has_process", name=pool.name)
         del draft.pools[pool.id]
         draft.delete_links(pool.id)
-    else:
+    elif not draft.has_gone(key):
         raise refusal("unknown", name=edit.target)
 
 
@@ -53,7 +47,7 @@ def _remove_edge(draft: Draft, edge: BPMNEdge) -> None:
         _remove_node(draft, draft.nodes[edge.source_id])
     elif len(draft.outs[edge.source_id]) > 1:
         cut_branch(draft, edge)
-    else:
+    elif len(draft.ins[target.id]) > 1 or not _would_come_back(draft, target):
         draft.add_end(draft.loosen([edge]), draft.scope_of(edge.source_id), origin="assumed")
 
 
@@ -75,6 +69,8 @@ def _remove_node(draft: Draft, node: n.BPMNNode) -> None:
     other_starts = [x for x in draft.members(scope) if isinstance(x, n.StartEventNode) and x is not node]
     if isinstance(node, n.BoundaryEventNode) or (isinstance(node, n.StartEventNode) and other_starts):
         _cut_all_after(draft, node.id)
+    elif _would_come_back(draft, node):
+        return
     elif isinstance(node, n.StartEventNode):
         draft.delete(node.id)
         close_scope(draft, scope)
@@ -88,6 +84,13 @@ def _remove_node(draft: Draft, node: n.BPMNNode) -> None:
         for event in list(draft.boundaries[node.id]):
             _cut_all_after(draft, event)
         close_over(draft, node.id)
+
+
+def _would_come_back(draft: Draft, node: n.BPMNNode) -> bool:
+    """A path has to start and to end, and what is assumed in its place would be the same."""
+    is_plain = isinstance(node, n.StartEventNode | n.EndEventNode) and node.event_type == "none"
+    is_needed = bool(draft.ins[node.id] or draft.outs[node.id])
+    return is_plain and is_needed and node.origin == "assumed" and not has_own_name(node)
 
 
 def _remove_decision(draft: Draft, split_id: str) -> None:
@@ -115,24 +118,3 @@ def close_over(draft: Draft, node_id: str) -> None:
         draft.attach(loose, following)
     elif loose:
         draft.add_end(loose, scope, origin="assumed")
-
-
-def group(draft: Draft, edit: e.Group) -> None:
-    if not one_line(edit.label):
-        raise refusal("no_label")
-    if not edit.targets:
-        raise refusal("empty_block")
-    stretch = find_stretch(draft, edit.targets)
-    if early_ends(draft, stretch):
-        raise refusal("ends_inside")
-    scope, origin = draft.scope_of(stretch.first), draft.source.origin
-    holder = draft.add(
-        n.SubProcessNode, "SubProcess", scope, label=one_line(edit.label), loop_characteristics=edit.for_each
-    )
-    exits = draft.loosen(stretch.exits(draft))
-    draft.attach(draft.loosen(stretch.entries(draft)), holder.id)
-    draft.link(holder.id, stretch.following)
-    rehouse(draft, stretch.nodes, holder.id)
-    start = draft.add(n.StartEventNode, "Start", holder.id, label=draft.say("start"), origin=origin)
-    draft.link(start.id, stretch.first)
-    draft.add_end(exits, holder.id, origin=origin)

@@ -1,5 +1,7 @@
 """Edits of who does what: roles, lanes and outside parties."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from bpmn_studio.base.text import one_line
@@ -44,13 +46,28 @@ def assign(draft: Draft, node_id: str, role: str) -> None:
         other.role for other in draft.nodes.values() if isinstance(other, n.ActivityNode) and other is not node
     )
     name = lane.name if lane else next((r for r in spellings if r and fold(r) == fold(name)), name)
-    if lane is None and node.origin == "imported" and node.parent_id is None:
-        lane = Lane(id=draft.new_id("Lane"), name=name, process_id=node.process_id, origin=draft.source.origin)
+    if lane is None and node.origin == "imported" and name:
+        place = {"process_id": node.process_id, "sub_process_id": node.parent_id}
+        lane = Lane(id=draft.new_id("Lane"), name=name, origin=draft.source.origin, **place)
         draft.lanes[lane.id] = lane
     draft.change(node_id, role=name or None, lane_id=lane.id if lane else node.lane_id)
     if lane:
         for event in draft.boundaries[node_id]:
             draft.change(event, lane_id=lane.id)
+
+
+def give_lanes(draft: Draft, node_ids: list[str]) -> None:
+    """For nodes that are new to their scope. Nothing else gives an imported one a lane."""
+    imported = [draft.nodes[key] for key in node_ids if draft.nodes[key].origin == "imported"]
+    for node in imported:
+        if isinstance(node, n.ActivityNode) and node.role and (node.parent_id or _lanes_beside(draft, node)):
+            assign(draft, node.id, node.role)
+    for node in imported:
+        lanes = [lane.id for lane in _lanes_beside(draft, node) if lane.origin == "imported"]
+        if lanes and isinstance(node, n.FLOW_NODES) and draft.nodes[node.id].lane_id is None:
+            order = draft.order(draft.scope_of(node.id))
+            earlier = (draft.nodes[key].lane_id for key in reversed(order[: order.index(node.id)]))
+            draft.change(node.id, lane_id=next(filter(None, earlier), lanes[-1]))
 
 
 def reassign(draft: Draft, edit: e.Reassign) -> None:
@@ -59,6 +76,11 @@ def reassign(draft: Draft, edit: e.Reassign) -> None:
         raise refusal("no_label")
     assign(draft, node.id, edit.role)
     draft.restate(node.id)
+    # A file gives the steps of a sub-process its role, and they have no lanes in which to keep it.
+    if isinstance(node, n.SubProcessNode) and node.origin == "imported":
+        for step in _activities(draft):
+            if node.id in draft.ancestors(step.id) and step.role == node.role and step.lane_id is None:
+                draft.change(step.id, role=draft.activity(node.id).role)
 
 
 def find_lane(draft: Draft, name: str) -> Lane | None:
@@ -73,18 +95,21 @@ def find_lane(draft: Draft, name: str) -> Lane | None:
 
 def _lane(draft: Draft, name: str) -> Lane:
     if (lane := find_lane(draft, name)) is None:
-        raise refusal("unknown", name=name)
+        raise draft.unknown(name)
     return lane
 
 
 def _steps_of(draft: Draft, lane: Lane) -> list[n.ActivityNode]:
     """Those in the lane, and those of the same role inside sub-processes."""
-    return [
-        node
-        for node in _activities(draft)
-        if (node.lane_id == lane.id and (node.role or not draft.members(node.id)))
-        or (node.parent_id and node.role and fold(node.role) == fold(lane.name))
-    ]
+
+    def is_theirs(node: n.ActivityNode) -> bool:
+        if node.lane_id == lane.id or not node.parent_id:
+            return node.lane_id == lane.id
+        around = (draft.lanes.get(draft.nodes[key].lane_id or "") for key in (node.id, *draft.ancestors(node.id)))
+        name = node.role or next((each.name for each in around if each), None)
+        return bool(name) and fold(name) == fold(lane.name)
+
+    return [node for node in _activities(draft) if is_theirs(node) and (node.role or not draft.members(node.id))]
 
 
 def rename_lane(draft: Draft, lane: Lane, name: str) -> None:
@@ -176,6 +201,9 @@ def stand_in_for_outsiders(draft: Draft, node_ids: list[str]) -> None:
         draft.change(step_id, role=None, lane_id=None)
         if isinstance(step, n.SubProcessNode) and draft.members(step_id):
             continue
+        if any(_stands_in(draft, step, x) for x in draft.messages.values() if step_id in (x.source_id, x.target_id)):
+            assign(draft, step_id, _nearest_role(draft, step_id, set(theirs)) or "")
+            continue
         we_send = isinstance(step, n.ReceiveTaskNode)
         label = draft.say("send_to" if we_send else "wait_for", party=pool.name, step=step.label)
         draft.put(retyped(draft.nodes[step_id], n.SendTaskNode if we_send else n.ReceiveTaskNode, label=label))
@@ -187,6 +215,32 @@ def stand_in_for_outsiders(draft: Draft, node_ids: list[str]) -> None:
             if isinstance(draft.nodes[before], n.SendTaskNode) and before not in theirs and is_silent:
                 add_message(draft, before, pool.id, "")
         draft.record(step_id)
+
+
+def _stands_in(draft: Draft, step: n.Node, message: MessageFlow) -> bool:
+    """Whatever it calls the party, which stored processes may have renamed since."""
+    words = draft.say("wait_for" if step.id == message.target_id else "send_to", party="\0", step=message.label)
+    opening, _, close = words.partition("\0")
+    return isinstance(step, n.ActivityNode) and step.label.startswith(opening) and step.label.endswith(close)
+
+
+@contextmanager
+def keep_stand_ins_in_step(draft: Draft) -> Iterator[None]:
+    """A stand-in's label says its party and its message. Whichever is renamed meanwhile, the others follow."""
+    stand_ins = [
+        (draft.nodes[ours], message, party)
+        for message in draft.messages.values()
+        for ours, party in ((message.source_id, message.target_id), (message.target_id, message.source_id))
+        if party in draft.pools and ours in draft.nodes and _stands_in(draft, draft.nodes[ours], message)
+    ]
+    yield
+    for step, message, party in stand_ins:
+        sentence, label = "wait_for" if step.id == message.target_id else "send_to", draft.nodes[step.id].label
+        opening = draft.say(sentence, party=draft.pools[party].name, step="")
+        if label == step.label and (subject := draft.messages[message.id].label):
+            draft.change(step.id, label=opening + subject)
+        elif label != step.label and label.startswith(opening):
+            draft.messages[message.id] = message.model_copy(update={"label": label.removeprefix(opening)})
 
 
 def _nearest_role(draft: Draft, node_id: str, excluded: set[str]) -> str | None:
@@ -214,7 +268,7 @@ def find_pool(draft: Draft, name: str) -> Pool | None:
 def pool_to_lane(draft: Draft, edit: e.PoolToLane) -> None:
     """Our stand-ins become the party's steps again. Any other message becomes a step of theirs beside ours."""
     if (pool := find_pool(draft, edit.target)) is None:
-        raise refusal("unknown", name=edit.target)
+        raise draft.unknown(edit.target)
     if pool.process_id is not None:
         raise refusal("pool_has_process", name=pool.name)
     for message in [m for m in draft.messages.values() if pool.id in (m.source_id, m.target_id)]:
@@ -222,7 +276,7 @@ def pool_to_lane(draft: Draft, edit: e.PoolToLane) -> None:
         ours = draft.nodes.get(message.target_id if they_send else message.source_id)
         if ours is None:
             continue
-        if ours.label == draft.say("wait_for" if they_send else "send_to", party=pool.name, step=message.label):
+        if _stands_in(draft, ours, message):
             draft.put(retyped(ours, n.UserTaskNode if they_send else n.ReceiveTaskNode, label=message.label))
             assign(draft, ours.id, pool.name)
             draft.record(ours.id)

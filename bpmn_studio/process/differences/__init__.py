@@ -1,0 +1,1 @@
+"""The parts of `process.diff`, which is the way in."""
