@@ -34,7 +34,7 @@ from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.compiler import apply_edits
 from bpmn_studio.process.edits import Describe, Edit
-from bpmn_studio.process.evidence import Source
+from bpmn_studio.process.evidence import Source, inherited
 from bpmn_studio.process.update import check_limits
 from bpmn_studio.storage.access import LOCAL_USER, Access, User
 from bpmn_studio.storage.catalogue import Page
@@ -83,15 +83,26 @@ class Studio:
             check_limits(artifact)
         return self._begin(self._store.catalogue.create(self.user, language).id, artifact)
 
-    def duplicate(self, interview_id: str, *, to_be: bool = False) -> str:
-        """A new interview on a copy of the process, with the same ids. A to-be stays linked to this version."""
+    def duplicate(self, interview_id: str, *, to_be: bool = False, turn: int | None = None) -> str:
+        """A new interview on a copy of the process, with the same ids, as it stands or as it stood after a turn.
+
+        A to-be stays linked to that version, and a copy of a to-be to the same as-is.
+        """
         self._require(interview_id, Access.VIEW)
-        head, now = latest(self._store, interview_id)
+        store = self._store
+        head, now = latest(store, interview_id)
+        version = head.artifact_hash if turn is None else store.turns.get(interview_id, turn).artifact_hash
         name = now.artifact.process_name or say("process.untitled", now.language)
         renaming = Describe(name=now.say("to_be_name" if to_be else "copy_name", name=name))
-        link = {"based_on": interview_id, "base_artifact_hash": head.artifact_hash} if to_be else {}
-        entry = self._store.catalogue.create(self.user, now.language, **link)
-        return self._begin(entry.id, apply_edits(now.artifact, [renaming], Source(origin="edited")).artifact)
+        artifact = apply_edits(inherited(now.load_artifact(version), name), [renaming], Source()).artifact
+        own = store.catalogue.get(interview_id)
+        based_on, base = (interview_id, version) if to_be else (own.based_on, own.base_artifact_hash)
+        entry = store.catalogue.create(
+            self.user, now.language, based_on=based_on, base_artifact_hash=base, copied_from=interview_id
+        )
+        if template := store.documents.template(interview_id):
+            store.documents.set_template(entry.id, template.name, store.documents.content(interview_id, template))
+        return self._begin(entry.id, artifact)
 
     def _begin(self, interview_id: str, artifact: ProcessArtifact | None) -> str:
         try:
@@ -177,11 +188,7 @@ class Studio:
     def attach(self, interview_id: str, name: str, data: bytes) -> actions.ReadDocument:
         """Stores a file, and returns the action that reads it."""
         self._require(interview_id, Access.EDIT)
-        name = one_line(name.replace("\\", "/").rpartition("/")[2])
-        if len(data) > limits.FILE_BYTES:
-            raise StudioError(
-                ErrorCode.LIMIT_EXCEEDED, "interview.file_too_big", name=name, limit=limits.FILE_BYTES >> 20
-            )
+        name = _checked_name(name, data)
         return actions.ReadDocument(document_id=self._store.documents.add(interview_id, name, data).id)
 
     def retry(self, interview_id: str) -> TurnRecord:
@@ -200,6 +207,14 @@ class Studio:
         """What was drawn from it stays in the process."""
         self._require(interview_id, Access.EDIT)
         self._store.documents.remove(interview_id, document_id)
+
+    def use_template(self, interview_id: str, data: bytes | None, name: str = "") -> None:
+        """A client's Word template for this interview's documents, or None for ours. A bad one is refused now."""
+        self._require(interview_id, Access.EDIT)
+        if data is not None:
+            name = _checked_name(name, data)
+            self.export(interview_id, "docx", docx_template=data)
+        self._store.documents.set_template(interview_id, name, data)
 
     def name_version(self, interview_id: str, turn: int, name: str) -> None:
         self._require(interview_id, Access.EDIT)
@@ -258,3 +273,11 @@ class Studio:
 
     def _require(self, interview_id: str, needed: Access) -> Access:
         return self._store.sharing.require(interview_id, self.user, needed)
+
+
+def _checked_name(name: str, data: bytes) -> str:
+    """A file's name without its folder. Refuses a file that is too big."""
+    name = one_line(name.replace("\\", "/").rpartition("/")[2])
+    if len(data) > limits.FILE_BYTES:
+        raise StudioError(ErrorCode.LIMIT_EXCEEDED, "interview.file_too_big", name=name, limit=limits.FILE_BYTES >> 20)
+    return name

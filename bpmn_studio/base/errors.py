@@ -7,6 +7,7 @@ class ErrorCode(StrEnum):
     EMPTY_MESSAGE = "empty_message"
     LIMIT_EXCEEDED = "limit_exceeded"
     EDIT_REFUSED = "edit_refused"
+    NEEDS_CONSENT = "needs_consent"
     APPROVAL_REFUSED = "approval_refused"
     INVALID_XML = "invalid_xml"
     BAD_SETTING = "bad_setting"

@@ -1,7 +1,9 @@
 """Dragging an element to another place."""
 
+from collections.abc import Sequence
+
 from bpmn_studio.base.errors import ErrorCode, StudioError
-from bpmn_studio.diagram.geometry import Rect, clamp
+from bpmn_studio.diagram.geometry import Rect, around, clamp
 from bpmn_studio.diagram.pinned.fitting import closed_diagram, opened_canvas
 from bpmn_studio.diagram.pinned.space import Space
 from bpmn_studio.diagram.scene import Scene
@@ -9,7 +11,7 @@ from bpmn_studio.diagram.stamps import UNSETTLED
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.nodes import ActivityNode
 from bpmn_studio.process.parts import Lane
-from bpmn_studio.process.positions import Diagram
+from bpmn_studio.process.positions import Diagram, Point, Shape
 
 _FARTHEST = 1_000_000
 # A drop this close to a linked shape's line is meant to be on it.
@@ -27,7 +29,40 @@ def lane_at(artifact: ProcessArtifact, element_id: str, x: float, y: float) -> L
     return next((scene.lanes[key] for key in lanes if Rect.of(diagram.shapes[key]).holds(*centre)), None)
 
 
-def move_element(artifact: ProcessArtifact, element_id: str, x: float, y: float) -> ProcessArtifact:
+def shape_of(artifact: ProcessArtifact, element_id: str) -> Shape:
+    if (diagram := _diagram_with(artifact, element_id)) is None:
+        raise StudioError(ErrorCode.NOT_FOUND, "process.refused.unknown", name=element_id)
+    return diagram.shapes[element_id]
+
+
+def drops_of(artifact: ProcessArtifact, element_id: str, x: float, y: float, along: Sequence[str]) -> dict[str, Point]:
+    """Where the top left corners land, the foremost first so that none lands on one that has yet to move.
+
+    What is carried by another is left out. A drop outside the element's pool or sub-process is refused.
+    """
+    scene, shapes = Scene(artifact), {key: shape_of(artifact, key) for key in (element_id, *along)}
+    dx, dy = x - shapes[element_id].x, y - shapes[element_id].y
+    keys = [key for key in shapes if shapes.keys().isdisjoint([scene.host.get(key), *scene.ancestors(key)])]
+    for key in keys:
+        landed, frame = Rect.of(shapes[key]).moved(dx, dy), _frame_around(scene, key)
+        if frame and frame.encloses(Rect.of(shapes[key]).grown(-4)) and not frame.holds(landed.cx, landed.cy):
+            raise StudioError(ErrorCode.EDIT_REFUSED, "diagram.outside")
+    keys.sort(key=lambda key: -(shapes[key].x * dx + shapes[key].y * dy))
+    return {key: (shapes[key].x + dx, shapes[key].y + dy) for key in keys}
+
+
+def _frame_around(scene: Scene, key: str) -> Rect | None:
+    diagram = _diagram_with(scene.artifact, key)
+    if diagram is None or key not in scene.nodes or key in scene.host or scene.is_satellite(key):
+        return None
+    frames = [each for each in (scene.frame_of(scene.scope[key]), *scene.all_lanes(scene.scope[key])) if each]
+    rects = [Rect.of(diagram.shapes[each]) for each in frames if each in diagram.shapes]
+    return around(rects) if rects else None
+
+
+def move_element(
+    artifact: ProcessArtifact, element_id: str, x: float, y: float, *, snaps: bool = True
+) -> ProcessArtifact:
     """Pins a node or a pool with its top left corner at x, y, or as near as its lane and its neighbours allow.
 
     An event or gateway joins the lane that it is dropped in. An activity's lane follows its role: unless the
@@ -45,7 +80,7 @@ def move_element(artifact: ProcessArtifact, element_id: str, x: float, y: float)
 
     space = Space(scene, opened_canvas(scene, diagram))
     old = space.canvas.rects[element_id]
-    _drop(space, element_id, old.moved(round(x - old.left), round(y - old.top)), lane)
+    _drop(space, element_id, old.moved(round(x - old.left), round(y - old.top)), lane, snaps=snaps)
     pinned = {key for parts in (diagram.shapes, diagram.routes) for key, part in parts.items() if part.pinned}
     links = [link for link in scene.links.values() if link.id in space.torn]
     moved = closed_diagram(space, diagram, links, pinned | {element_id})
@@ -60,14 +95,14 @@ def _diagram_with(artifact: ProcessArtifact, element_id: str) -> Diagram | None:
     return next((diagram for diagram in artifact.diagrams if element_id in diagram.shapes), None)
 
 
-def _drop(space: Space, key: str, rect: Rect, lane: Lane | None) -> None:
+def _drop(space: Space, key: str, rect: Rect, lane: Lane | None, *, snaps: bool) -> None:
     scene, rects = space.scene, space.canvas.rects
     frames: list[str] = []
     if scene.host.get(key) in rects:
         rect = _on_border(rect, rects[scene.host[key]])
     elif key in scene.nodes and (key in space.canvas.opened or not space.is_frame(key)):
         frames = [lane.id] if lane else [] if scene.is_satellite(key) else space.containers(key)
-        rect = _snapped(space, key, rect)
+        rect = _snapped(space, key, rect) if snaps else rect
         if frames:
             inside = space.interior(frames[0]).grown(-4)
             lowest = max(inside.bottom - rect.height, inside.top) if lane else float("inf")

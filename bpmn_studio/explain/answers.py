@@ -11,7 +11,7 @@ from bpmn_studio.explain.queries import cases, counts, facts, neighbours, shape,
 from bpmn_studio.explain.queries.query import Query
 from bpmn_studio.locales.catalogue import quoted, say
 from bpmn_studio.process.artifact import ProcessArtifact
-from bpmn_studio.process.evidence import Decision, decisions
+from bpmn_studio.process.evidence import Decision, decisions, quotation
 from bpmn_studio.process.nodes import ActivityNode
 
 LONGEST_QUOTE = 240
@@ -93,9 +93,16 @@ def _in_words(entry: Decision, language: Language) -> str:
     def words(key: str, **values: object) -> str:
         return say(f"critic_telling.evidence.{key}", language, **values)
 
-    quote = quoted(shortened(entry.quote, LONGEST_QUOTE), language) if entry.quote else None
+    quote = quoted(shortened(quotation(entry), LONGEST_QUOTE), language) if entry.quote else None
     where = [quoted(entry.file, language) if entry.file else None, entry.place]
-    where += [words("turn", number=entry.turn)] if entry.turn is not None and not entry.file else []
+    if entry.turn is not None and not entry.file:
+        where.append(
+            words(
+                "turn_of" if entry.interview else "turn",
+                number=entry.turn,
+                name=quoted(entry.interview or "", language),
+            )
+        )
     place = ", ".join(filter(None, where))
     if entry.action == "import":
         return words("imported", place=place) if place else words("no_record_imported")

@@ -1,12 +1,12 @@
 """What the reports say about a process besides the artifact."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from bpmn_studio.base.language import Language
 from bpmn_studio.diagram.overlay import Overlay, assumed_ids
 from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.nodes import Text, Value
 
 
@@ -40,7 +40,9 @@ class Dossier:
     transcript: list[Utterance] = field(default_factory=list)
     as_is: ProcessArtifact | None = None
     docx_template: bytes | None = None
+    approval_number: int | None = None
+    """Which of the process's approvals this is, counting from 1, if it has had several."""
 
-    def overlay(self, artifact: ProcessArtifact, numbers: Mapping[str, int] | None = None) -> Overlay:
+    def overlay(self, artifact: ProcessArtifact) -> Overlay:
         """What was only assumed is drawn as such until the process is approved."""
-        return Overlay(assumed=frozenset() if self.approval else assumed_ids(artifact), numbers=numbers or {})
+        return Overlay(assumed=frozenset() if self.approval else assumed_ids(artifact), numbers=step_numbers(artifact))

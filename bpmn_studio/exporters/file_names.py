@@ -17,4 +17,6 @@ def file_stem(artifact: ProcessArtifact, dossier: Dossier) -> str:
     stem = stem.encode()[:_NAME_BYTES].decode(errors="ignore").strip(". ") or say("reports.process", dossier.language)
     if _WINDOWS_DEVICE.match(stem):
         stem = f"_{stem}"
+    if dossier.approval_number:
+        return say("reports.approval_name", dossier.language, name=stem, number=dossier.approval_number)
     return say("reports.draft_name", dossier.language, name=stem) if dossier.is_draft else stem

@@ -73,17 +73,21 @@ class WalkThrough(Value):
 
 
 class EditByHand(Value):
+    """With `asks_first`, edits that would do much more than they name are refused as `needs_consent`."""
+
     kind: Literal["edit"] = "edit"
     edits: list[Edit]
+    asks_first: bool = False
 
 
 class Drag(Value):
-    """Pins an element with its top left corner here. In another lane, a step is reassigned."""
+    """Pins an element's top left corner here, and moves those `along` as far. Another lane reassigns a step."""
 
     kind: Literal["drag"] = "drag"
     element_id: str
     x: float = Field(ge=-1e6, le=1e6)
     y: float = Field(ge=-1e6, le=1e6)
+    along: list[str] = []
 
 
 class TidyUp(Value):

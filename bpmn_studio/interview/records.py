@@ -1,6 +1,6 @@
 """What an interview shows of itself: its turns, and how it stands now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -11,6 +11,7 @@ from bpmn_studio.compare.matching import Row
 from bpmn_studio.critic.findings import Criterion, Finding
 from bpmn_studio.exporters.dossier import Approval
 from bpmn_studio.interview.actions import Action
+from bpmn_studio.interview.outstanding import Outstanding
 from bpmn_studio.interview.state import Failure, Phase, UserIntent
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.questions import ClarificationQuestion, Question
@@ -99,3 +100,5 @@ class InterviewView:
     comparison: list[Row]
     based_on: str | None
     usage: Usage
+    outstanding: list[Outstanding] = field(default_factory=list)
+    template_name: str | None = None

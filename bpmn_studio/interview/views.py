@@ -7,6 +7,7 @@ from bpmn_studio.base.events import Event
 from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import agenda as agendas
 from bpmn_studio.interview.nodes.importer import comparison_rows
+from bpmn_studio.interview.outstanding import outstanding
 from bpmn_studio.interview.records import InterviewView, TurnRecord, Unfinished
 from bpmn_studio.interview.shortlist import live_findings
 from bpmn_studio.interview.state import STATE_VERSION, AgentState, Failure
@@ -26,10 +27,14 @@ def record_of(turn: Turn) -> TurnRecord:
 def latest(store: Store, interview_id: str) -> tuple[Turn, Snapshot]:
     if (head := store.turns.head(interview_id)) is None:
         raise StudioError(ErrorCode.NOT_FOUND, "interview.never_began")
-    state = cast(AgentState, store.turns.state(interview_id, head.number))
+    return head, snapshot_at(store, interview_id, head.number)
+
+
+def snapshot_at(store: Store, interview_id: str, turn: int) -> Snapshot:
+    state = cast(AgentState, store.turns.state(interview_id, turn))
     if state["state_version"] > STATE_VERSION:
         raise StudioError(ErrorCode.NEWER_FORMAT, "interview.newer_format")
-    return head, Snapshot(store, interview_id, state)
+    return Snapshot(store, interview_id, state)
 
 
 def view_of(store: Store, interview_id: str, access: Access) -> InterviewView:
@@ -78,4 +83,6 @@ def view_of(store: Store, interview_id: str, access: Access) -> InterviewView:
         comparison=comparison_rows(now),
         based_on=store.catalogue.get(interview_id).based_on,
         usage=record.total_usage,
+        outstanding=outstanding(now),
+        template_name=template.name if (template := store.documents.template(interview_id)) else None,
     )

@@ -28,6 +28,7 @@ def diff(before: ProcessArtifact, after: ProcessArtifact) -> list[Difference]:
     for key in _telling_order(old):
         if key not in new.nodes:
             found += _removed(old, new, key)
+    found += frames.of_lane_changes(after, old, new, edits)
     found += links.cut_arrows(old, new, edits)
     found += links.of_messages(before, after, old, new)
     found += links.of_documents(before, after, old, new)
@@ -60,6 +61,7 @@ def _steps_kept(flow: Flow, scope_id: str, other: Flow) -> list[Name]:
 def _added(old: Flow, new: Flow, key: str) -> Iterator[Difference]:
     node = new.nodes[key]
     name, is_named = {"name": [name_of(new, key, with_place=False)]}, has_own_name(node)
+    is_framing = node.parent_id and (isinstance(node, n.StartEventNode) or not old.members(node.parent_id))
     if isinstance(node, n.SubProcessNode) and (steps := _steps_kept(new, key, old)):
         yield Difference("added", key, "grouped", name | {"steps": steps})
     elif isinstance(node, n.ActivityNode):
@@ -78,9 +80,8 @@ def _added(old: Flow, new: Flow, key: str) -> Iterator[Difference]:
         yield Difference("added", key, "step" if not is_named else "wait" if is_wait(node) else "event", name)
     elif isinstance(node, n.DATA_SHAPES):
         yield Difference("added", key, "data" if is_named else "step", name)
-    elif isinstance(node, n.StartEventNode | n.EndEventNode) and node.origin != "assumed":
-        if not node.parent_id or (isinstance(node, n.EndEventNode) and old.members(node.parent_id)):
-            yield traits.terminal("added", new, node)
+    elif isinstance(node, n.StartEventNode | n.EndEventNode) and node.origin != "assumed" and not is_framing:
+        yield traits.terminal("added", new, node)
     if node.notes:
         yield Difference("changed", key, "note", name)
 

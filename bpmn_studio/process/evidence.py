@@ -1,5 +1,6 @@
 """The decision log: which turn, question and quote gave rise to which elements."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from bpmn_studio.process.nodes import Origin, Text, Value
 
 RECENT_ENTRIES = 60
 ENTRIES_PER_ELEMENT = 4
+_ANY_CHANGE = ("update", "import", "rewire")
 
 
 class Source(Value):
@@ -25,11 +27,15 @@ class Source(Value):
 
 
 class Decision(Source):
-    """One entry of ours in `decision_log`. `action` is an edit's `op`, or `import`."""
+    """One entry of ours in `decision_log`. `action` is an edit's `op`, or `import`.
+
+    `interview` names the process in whose interview the `turn` was, if this one is a copy of it.
+    """
 
     entry: Literal["bpmn-studio"]
     action: str
     elements: list[str] = []
+    interview: Text | None = None
 
 
 def log_entry(action: str, elements: list[str], source: Source) -> dict[str, Any]:
@@ -50,6 +56,28 @@ def decisions(artifact: ProcessArtifact, element_id: str | None = None) -> list[
             except ValidationError:
                 continue
     return found
+
+
+def inherited(artifact: ProcessArtifact, interview: str) -> ProcessArtifact:
+    """For another interview to go on from: the turns that its log cites are those of this one."""
+    log = [
+        {"interview": interview, **entry} if _is_ours(entry) and "turn" in entry and "file" not in entry else entry
+        for entry in artifact.decision_log
+    ]
+    return artifact.model_copy(update={"decision_log": log})
+
+
+def quotation(entry: Decision) -> str:
+    """The quote as a reader would give it: a table's row without its number and its bars."""
+    if not entry.file or " | " not in (entry.quote or ""):
+        return entry.quote or ""
+    first, *others = [cell.strip() for cell in str(entry.quote).strip("| ").split("|")]
+    return " · ".join(filter(None, others if re.fullmatch(r"[A-Z]?[\d.]+", first) else [first, *others]))
+
+
+def quote_of(artifact: ProcessArtifact, element_id: str) -> str:
+    """The words that first gave rise to an element, if any did."""
+    return next(map(quotation, decisions(artifact, element_id)), "")
 
 
 def compacted(log: list[dict[str, Any]], living: set[str]) -> list[dict[str, Any]]:
@@ -82,7 +110,7 @@ class EditsBetween:
         return {key for action in actions for key in self.elements.get(action, ())}
 
     def may_include(self, *actions: str) -> bool:
-        return not self.is_complete or any(action in self.elements for action in (*actions, "update", "import"))
+        return not self.is_complete or any(action in self.elements for action in (*actions, *_ANY_CHANGE))
 
 
 def edits_between(before: ProcessArtifact, after: ProcessArtifact) -> EditsBetween:

@@ -103,9 +103,18 @@ class Catalogue:
         self._database = database
 
     def create(
-        self, owner: User, language: Language, *, based_on: str | None = None, base_artifact_hash: str | None = None
+        self,
+        owner: User,
+        language: Language,
+        *,
+        based_on: str | None = None,
+        base_artifact_hash: str | None = None,
+        copied_from: str | None = None,
     ) -> Entry:
-        """A copy takes the version that it is based on with it, and so outlives its original."""
+        """A copy takes the version that it is based on with it, and so outlives its original.
+
+        That version is read from `based_on`, or from the to-be that this is `copied_from`.
+        """
         interview_id, now = uuid.uuid4().hex, time.time()
         with self._database.transaction() as session:
             session.run(
@@ -114,7 +123,7 @@ class Catalogue:
             )
             write_summary(session, interview_id, Summary(language=language), now, 0, None)
             if based_on and base_artifact_hash:
-                parts = read_parts(session, self._database.name, based_on, base_artifact_hash)
+                parts = read_parts(session, self._database.name, copied_from or based_on, base_artifact_hash)
                 write_blobs(session, interview_id, parts)
         return self.get(interview_id)
 

@@ -17,6 +17,8 @@ from bpmn_studio.storage.database import Database, Json, Session, keep_alive, mo
 DocumentState = Literal["processing", "ready", "failed"]
 # A document's blob goes when the document does, so it must never be shared with equal bytes of another kind.
 _MARK = b"document\0"
+# A client's Word template is kept like a document, under this id, but is not listed among them.
+_TEMPLATE = "template"
 _ONE = "interview_id = ? AND id = ?"
 
 
@@ -43,22 +45,48 @@ def _settle(session: Session, interview_id: str, document_id: str, state: Docume
     session.run("DELETE FROM passages WHERE interview_id = ? AND document_id = ?", interview_id, document_id)
 
 
+def _insert(
+    session: Session, interview_id: str, document_id: str, name: str, data: bytes, state: DocumentState
+) -> Document:
+    now, data = time.time(), _MARK + data
+    document = Document(document_id, one_line(name), hash_of(data), state, 0, None, moment(now), moment(now))
+    write_blobs(session, interview_id, {document.blob_hash: data})
+    session.run(
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, 0, NULL, ?, ?)",
+        *(interview_id, document.id, document.name, document.blob_hash, state, now, now),
+    )
+    return document
+
+
+def _delete(session: Session, interview_id: str, document_id: str) -> None:
+    keep_alive(session, interview_id)
+    files: dict[str, str] = dict(
+        session.rows("SELECT id, blob_hash FROM documents WHERE interview_id = ?", interview_id)
+    )
+    blob_hash = files.pop(document_id, None)
+    session.run(f"DELETE FROM documents WHERE {_ONE}", interview_id, document_id)
+    session.run("DELETE FROM passages WHERE interview_id = ? AND document_id = ?", interview_id, document_id)
+    if blob_hash and blob_hash not in files.values():
+        session.run("DELETE FROM blobs WHERE interview_id = ? AND hash = ?", interview_id, blob_hash)
+
+
 class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def add(self, interview_id: str, name: str, data: bytes) -> Document:
-        now, data = time.time(), _MARK + data
-        document = Document(
-            uuid.uuid4().hex, one_line(name), hash_of(data), "processing", 0, None, moment(now), moment(now)
-        )
         with self._database.transaction() as session:
-            write_blobs(session, interview_id, {document.blob_hash: data})
-            session.run(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, 'processing', 0, NULL, ?, ?)",
-                *(interview_id, document.id, document.name, document.blob_hash, now, now),
-            )
-        return document
+            return _insert(session, interview_id, uuid.uuid4().hex, name, data, "processing")
+
+    def set_template(self, interview_id: str, name: str, data: bytes | None) -> None:
+        with self._database.transaction() as session:
+            _delete(session, interview_id, _TEMPLATE)
+            if data is not None:
+                _insert(session, interview_id, _TEMPLATE, name, data, "ready")
+        self._database.scrub()
+
+    def template(self, interview_id: str) -> Document | None:
+        return next(iter(self._listed(interview_id, "=")), None)
 
     def content(self, interview_id: str, document: Document) -> bytes:
         with self._database.session() as session:
@@ -94,24 +122,19 @@ class Documents:
 
     def remove(self, interview_id: str, document_id: str) -> None:
         """The file and its passages. Words that the interview has quoted from it stay in their turns."""
-        document_id = storable(document_id)
         with self._database.transaction() as session:
-            keep_alive(session, interview_id)
-            sql = "SELECT id, blob_hash FROM documents WHERE interview_id = ?"
-            files: dict[str, str] = dict(session.rows(sql, interview_id))
-            blob_hash = files.pop(document_id, None)
-            session.run(f"DELETE FROM documents WHERE {_ONE}", interview_id, document_id)
-            session.run("DELETE FROM passages WHERE interview_id = ? AND document_id = ?", interview_id, document_id)
-            if blob_hash and blob_hash not in files.values():
-                session.run("DELETE FROM blobs WHERE interview_id = ? AND hash = ?", interview_id, blob_hash)
+            _delete(session, interview_id, storable(document_id))
         self._database.scrub()
 
     def all(self, interview_id: str) -> list[Document]:
+        return self._listed(interview_id, "<>")
+
+    def _listed(self, interview_id: str, to_template: Literal["=", "<>"]) -> list[Document]:
         with self._database.session() as session:
             rows = session.rows(
                 "SELECT id, name, blob_hash, state, progress, cause, added_at, updated_at FROM documents"
-                " WHERE interview_id = ? ORDER BY added_at, id",
-                interview_id,
+                f" WHERE interview_id = ? AND id {to_template} ? ORDER BY added_at, id",
+                *(interview_id, _TEMPLATE),
             )
         return [
             Document(key, name, blob, state, progress, cause and json.loads(cause), moment(added), moment(updated))

@@ -11,6 +11,8 @@ from bpmn_studio.process import nodes as n
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.editing.builder import TASK_KINDS
 from bpmn_studio.process.flow import Flow, step_numbers
+from bpmn_studio.process.lanes import language_of
+from bpmn_studio.process.naming import timer_in_words
 from bpmn_studio.process.positions import Diagram
 from bpmn_studio.ui.visit import Json
 
@@ -62,12 +64,13 @@ def elements_of(artifact: ProcessArtifact, diagram: Diagram) -> dict[str, Json]:
     flow, numbers = Flow(artifact), step_numbers(artifact)
     insides = {d.subject_id: d.id for d in artifact.diagrams}
     found: list[Json] = [
-        _node(node, flow) | {"number": numbers.get(node.id), "inside": insides.get(node.id)}
+        _node(node, flow, language_of(artifact)) | {"number": numbers.get(node.id), "inside": insides.get(node.id)}
         for node in artifact.nodes
         if not isinstance(node, n.DataObjectNode)
     ]
     found += [
-        _element(edge.id, "SequenceFlow", "flow", edge.condition, edge.origin) | {"target": edge.target_id}
+        _element(edge.id, "SequenceFlow", "flow", edge.condition, edge.origin)
+        | {"source": edge.source_id, "target": edge.target_id}
         for edge in flow.edges.values()
     ]
     found += [_element(m.id, "MessageFlow", "flow", m.label, m.origin) for m in artifact.message_flows]
@@ -79,6 +82,7 @@ def elements_of(artifact: ProcessArtifact, diagram: Diagram) -> dict[str, Json]:
     found += [
         _element(lane.id, "Lane", "lane", lane.name, lane.origin)
         | {"parent": lane.parent_id or lane.sub_process_id or lane.process_id}
+        | {"scope": lane.sub_process_id or lane.process_id or artifact.process_id}
         for lane in artifact.lanes
     ]
     return {element["id"]: element | _place(element["id"], diagram, artifact.diagrams) for element in found}
@@ -88,10 +92,14 @@ def _element(element_id: str, kind: str, family: str, label: str | None, origin:
     return {"id": element_id, "kind": kind, "family": family, "label": label or "", "origin": origin}
 
 
-def _node(node: n.BPMNNode, flow: Flow) -> Json:
+def _node(node: n.BPMNNode, flow: Flow, language: Language) -> Json:
     family = next(name for node_class, name in _FAMILIES.items() if isinstance(node, node_class))
     element = _element(node.id, node.type, family, node.label, node.origin)
-    element |= {"description": node.description, "notes": node.notes}
+    element |= {"description": node.description, "notes": node.notes, "scope": flow.scope_of(node.id)}
+    if isinstance(node, n.EventNode) and node.event_type == "timer":
+        element["timer"] = timer_in_words(node.timer or "", language)
+    if isinstance(node, n.SubProcessNode):
+        element["has_steps"] = bool(flow.members(node.id))
     if isinstance(node, n.ActivityNode):
         element |= {"role": node.role, "variant": _STEP_KINDS.get(type(node))}
     if isinstance(node, n.GatewayNode):

@@ -31,6 +31,11 @@ class Graph(NamedTuple):
     dot: str
 
 
+class Template(NamedTuple):
+    name: str
+    data: bytes
+
+
 @st.cache_resource(show_spinner=False)
 def _shared_studio() -> Studio:
     from bpmn_studio.studio import Studio
@@ -54,7 +59,8 @@ class Visit:
     id: str = field(default_factory=lambda: uuid4().hex)
     replies: dict[str, Json] = field(default_factory=dict)
     uploads: dict[str, bytearray] = field(default_factory=dict)
-    docx_template: bytes | None = None
+    templates: dict[str, Template] = field(default_factory=dict)
+    """By interview: the Word templates of someone who may only view it, and so cannot store one."""
     graph: Graph | None = None
 
     @cached_property
@@ -80,6 +86,5 @@ class Visit:
             "is_shared": is_shared_server(),
             "file_bytes": limits.FILE_BYTES,
             "traced_to": _traced_to(),
-            "has_template": self.docx_template is not None,
             "analyst": self.listener.described(),
         }

@@ -71,6 +71,7 @@ def hand_edits(random, artifact):
             [e.Rename(target=timer, label=f"{name()}: {length}")],
             [e.SetTimer(target=timer, timer=length)],
             [e.Reassign(target=step, role=random.choice(ROLES))],
+            [e.Reassign(target=step, role=lane if artifact.lanes else ROLES[0])],
             [e.Retype(target=step, kind=random.choice(STEP_KINDS))],
             [
                 e.Retype(

@@ -1,7 +1,8 @@
 import threading
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.analyst.llm.server import Provider
 from tests.analyst.llm.wire_formats import KEY, OpenAi
@@ -43,6 +44,11 @@ def new_tab(browser, usual_profile, server):
 
     yield opened
     for tab in tabs:
+        # The chosen analyst outlasts its tab, and the profile is shared.
+        with suppress(Error):
+            tab.page.evaluate(
+                "Object.keys(localStorage).filter(k => k.includes('.analyst')).map(k => localStorage.removeItem(k))"
+            )
         tab.page.close()
     assert [mishap for tab in tabs for mishap in tab.mishaps] == []
 

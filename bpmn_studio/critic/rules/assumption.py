@@ -8,6 +8,7 @@ from bpmn_studio.critic.rulebook import rule
 from bpmn_studio.critic.survey import Survey
 from bpmn_studio.critic.wording import Wording
 from bpmn_studio.process.edits import Confirm, Remove, Retype
+from bpmn_studio.process.evidence import quote_of
 from bpmn_studio.process.nodes import AnyGatewayNode, EndEventNode, StartEventNode
 
 
@@ -21,7 +22,10 @@ def check(survey: Survey, wording: Wording) -> Iterator[Finding]:
             doer = names.role(node.id)
             words = wording.about(node.id, step=f"{names.of(node.id)} ({doer})" if doer else names.of(node.id))
             keep = words.option("keep", Confirm(targets=[node.id]), means="yes")
-            yield words.finding([keep, words.option("remove", Remove(target=node.id), means="no")])
+            finding = words.finding([keep, words.option("remove", Remove(target=node.id), means="no")])
+            if quote := quote_of(routes.artifact, node.id):
+                finding = finding.model_copy(update={"message": words.say("read_message", quote=names.quote(quote))})
+            yield finding
         elif routes.is_split(node.id):
             yield _ask_about_split(survey, wording, node)
 

@@ -1,5 +1,7 @@
 """Fits new, removed and reordered lanes, and new pools, into a diagram that has saved positions."""
 
+from collections import Counter
+
 from bpmn_studio.diagram.geometry import Rect, around
 from bpmn_studio.diagram.pinned.space import PADDING, Space
 from bpmn_studio.diagram.placing.frames import POOL_GAP
@@ -31,7 +33,9 @@ def restack(space: Space, scope_id: str) -> None:
     leaves = scene.leaf_lanes(scope_id)
     old = {key: canvas.rects[key] for key in leaves if key in canvas.rects}
     if not old:
-        old = {leaves[0]: _first_lane(space, scope_id)}
+        # The lane with most of the content is drawn round it, so that the fewest shapes are placed again.
+        held = Counter(scene.nodes[key].lane_id for key in scene.members.get(scope_id, ()))
+        old = {max(leaves, key=held.__getitem__): _first_lane(space, scope_id)}
     drawn = around([*old.values(), *(canvas.rects[key] for key in scene.all_lanes(scope_id) if key in canvas.rects)])
     frame_id = scene.frame_of(scope_id)
     if frame_id in scene.pools and frame_id in canvas.rects:

@@ -8,6 +8,7 @@ from bpmn_studio.diagram.canvas import Canvas
 from bpmn_studio.diagram.finishing import as_diagram, connect
 from bpmn_studio.diagram.geometry import Rect
 from bpmn_studio.diagram.pinned.bands import add_pool, restack
+from bpmn_studio.diagram.pinned.closing_up import close_up
 from bpmn_studio.diagram.pinned.seating import Seater
 from bpmn_studio.diagram.pinned.space import Space
 from bpmn_studio.diagram.placing.frames import group_frame, place
@@ -146,17 +147,30 @@ class _Fitter:
         scene, canvas = self._scene, self._canvas
         if self._is_upright:
             canvas.transpose()
+        phases = self._phases_that_shrink()
         self._lift_what_has_left()
         self._fit_frames()
         self._lift_what_is_out_of_place()
         self._resize()
         self._seat()
+        for area in phases:
+            close_up(self._space, area)
         if self._is_upright:
             canvas.transpose()
             canvas.upright |= canvas.rects.keys() - self._previous.shapes.keys() - scene.nodes.keys()
         elsewhere = self._kept - self._previous.routes.keys()
         links = [link for link in scene.links.values() if link.id not in canvas.routes and link.id not in elsewhere]
         return closed_diagram(self._space, self._previous, links, self._pinned)
+
+    def _phases_that_shrink(self) -> list[Rect]:
+        """Where the open sub-processes lie that are now collapsed, or gone."""
+        scene, shapes = self._scene, self._previous.shapes
+        keys = [
+            key for key in shapes if key in self._canvas.opened and key not in scene.lanes and key not in scene.pools
+        ]
+        keys = [key for key in keys if key not in scene.nodes or (key in self._displaced and not scene.is_open(key))]
+        rects = [Rect.of(shapes[key]).transposed() if self._is_upright else Rect.of(shapes[key]) for key in keys]
+        return sorted(rects, reverse=True)
 
     def _lift(self, key: str) -> None:
         for lifted in (key, *self._space.carried_by(key)):

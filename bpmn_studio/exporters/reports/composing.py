@@ -21,7 +21,9 @@ def compose(artifact: ProcessArtifact, dossier: Dossier, paper: Paper | None) ->
     language, sections = dossier.language, Sections(artifact, dossier.language)
     title = shortened(artifact.process_name, 300) or say("process.untitled", language)
     fields, figures = _fields(sections, dossier, title), Figures(paper, language)
-    facts = {name: fields[name] or _UNSAID for name in ("code", "version", "owner", "status")}
+    facts = {
+        name: fields[name] or ("" if dossier.approval else _UNSAID) for name in ("code", "version", "owner", "status")
+    }
     body: list[Element] = [record.facts_grid(sections, facts | {"size": sections.summary()})]
     filled = [(name, content) for name, content in _contents(sections, dossier, figures, title).items() if content]
     for number, (name, content) in enumerate(filled, 1):
@@ -55,8 +57,8 @@ def _fields(sections: Sections, dossier: Dossier, title: str) -> dict[str, str]:
 
 def _contents(sections: Sections, dossier: Dossier, figures: Figures, title: str) -> dict[str, list[Element]]:
     artifact, front = sections.artifact, sections.artifact.front_matter
-    unsaid: list[Element] = [Prose(sections.say("unsaid"), is_aside=True)]
-    overlay = dossier.overlay(artifact, sections.numbers)
+    unsaid: list[Element] = [] if dossier.approval else [Prose(sections.say("unsaid"), is_aside=True)]
+    overlay = dossier.overlay(artifact)
     legend: list[Element] = [Prose(sections.say("legend"), is_aside=True)] if overlay.assumed else []
     drawn = list(figures.of(artifact, overlay, sections.say("to_be") if dossier.as_is else title))
     return {

@@ -13,7 +13,7 @@ from bpmn_studio.locales.catalogue import quoted
 from bpmn_studio.process import nodes as n
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.diff import diff
-from bpmn_studio.process.evidence import Decision, decisions
+from bpmn_studio.process.evidence import Decision, decisions, quotation, quote_of
 
 _LONGEST_QUOTE = 220
 _ROOM_TO_SIGN = 44
@@ -24,7 +24,11 @@ def changes(sections: Sections, as_is: ProcessArtifact) -> list[Element]:
     """The reason for a change is what was said when it was made."""
     artifact, language, known = sections.artifact, sections.language, decisions(as_is)
     said: dict[str, Decision] = {}
-    for entry in (entry for entry in decisions(artifact) if entry not in known):
+    for entry in (
+        entry
+        for entry in decisions(artifact)
+        if entry not in known and entry.model_copy(update={"interview": None}) not in known
+    ):
         said |= {key: entry for key in entry.elements if entry.quote or key not in said}
     rows = []
     for difference in (
@@ -54,6 +58,9 @@ def _assumptions(sections: Sections) -> Iterator[str]:
             yield sections.say("assumed.start")
         elif isinstance(node, n.EndEventNode) and (earlier := names.before(node.id)):
             yield sections.say("assumed.end", steps=names.all_of(earlier, alternatives=True))
+        elif quote := quote_of(sections.artifact, node.id):
+            words = quoted(shortened(quote, _LONGEST_QUOTE), sections.language)
+            yield sections.say("assumed.read", name=names.of(node.id), quote=words)
         else:
             yield sections.say("assumed.element", name=names.of(node.id))
     for edge in (edge for edge in flow.edges.values() if edge.origin == "assumed"):
@@ -89,12 +96,14 @@ def sources(sections: Sections) -> list[Element]:
 def _in_words(sections: Sections, entry: Decision) -> str:
     if entry.origin == "edited" or not entry.quote:
         return sections.say("source.edited") if entry.origin == "edited" else entry.file or "—"
-    return quoted(shortened(entry.quote, _LONGEST_QUOTE), sections.language)
+    return quoted(shortened(quotation(entry), _LONGEST_QUOTE), sections.language)
 
 
 def _where(sections: Sections, entry: Decision) -> str:
     if entry.file:
         return ", ".join(filter(None, (entry.file, entry.place)))
+    if entry.interview:
+        return sections.say("source.turn_of", number=entry.turn, name=quoted(entry.interview, sections.language))
     return "" if entry.turn is None else sections.say("source.turn", number=entry.turn)
 
 

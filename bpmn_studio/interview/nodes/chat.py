@@ -176,12 +176,14 @@ def _seal(work: Work, differences: list[Difference], question: Question | None) 
     excerpts = [{"role": role, "content": _excerpt(role, text)} for role, text in spoken if text]
     work.state["messages"] = [*work.state["messages"], *excerpts][-MESSAGE_WINDOW:]
     steps = [node for node in artifact.nodes if isinstance(node, ActivityNode)]
+    front = artifact.front_matter
+    roles = [*(lane.name for lane in artifact.lanes), *(pool.name for pool in artifact.pools)]
     summary = Summary(
         name=artifact.process_name,
         status=work.state["current_phase"],
         language=work.language,
         step_count=len(steps),
-        search_text=" ".join([*(step.label for step in steps), *(lane.name for lane in artifact.lanes)]),
+        search_text=" ".join([front.code, front.owner, *(step.label for step in steps), *roles]),
         details={"first_step": steps[0].label if steps else ""},
     )
     work.state["finished"] = work.store.turns.seal(

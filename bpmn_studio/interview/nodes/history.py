@@ -9,6 +9,9 @@ from bpmn_studio.interview.undoing.replacing import ask_instead
 from bpmn_studio.interview.undoing.replaying import without
 from bpmn_studio.interview.undoing.steps import reopen, step_back, step_forth, take_out
 from bpmn_studio.interview.work import Work
+from bpmn_studio.process.compiler import apply_edits
+from bpmn_studio.process.edits import Describe
+from bpmn_studio.process.evidence import Source
 
 
 def history(work: Work) -> None:
@@ -53,5 +56,11 @@ def _undo(work: Work, action: a.Undo) -> None:
 
 def _restore(work: Work, turn: int) -> None:
     work.agenda.memory, work.agenda.focus = {}, []
-    work.add_version(work.load_artifact(work.store.turns.get(work.interview_id, turn).artifact_hash))
+    then = work.load_artifact(work.store.turns.get(work.interview_id, turn).artifact_hash)
+    name = work.artifact.process_name
+    # The name is how the library knows it. But an approval holds only for the name that was approved.
+    keeps_name = name not in ("", then.process_name) and then.content_hash() not in work.agenda.lapsed_approvals
+    work.add_version(apply_edits(then, [Describe(name=name)], Source(origin="edited")).artifact if keeps_name else then)
     work.tell("restored", turn=turn)
+    if keeps_name:
+        work.tell("restored_as_named", name=work.quote(name))

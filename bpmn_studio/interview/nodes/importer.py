@@ -13,7 +13,7 @@ from bpmn_studio.interview.state import Asked, Batch, Comparison
 from bpmn_studio.interview.work import Snapshot, Work, failure_of, has_steps
 from bpmn_studio.locales.catalogue import listed
 from bpmn_studio.process.artifact import ProcessArtifact
-from bpmn_studio.process.evidence import Source
+from bpmn_studio.process.evidence import Source, inherited
 from bpmn_studio.process.flow import step_numbers
 from bpmn_studio.process.normal import with_unique_ids
 
@@ -62,7 +62,7 @@ def _read(work: Work, reading: a.ReadDocument, name: str, data: bytes) -> None:
             clauses = (work.quote(shortened(clause, 120)) for clause in drafter.unused[:_ODDITIES_SHOWN])
             remarks = [work.say("unused", clauses=listed(clauses, work.language))]
     else:
-        artifact = source.artifact
+        artifact = inherited(source.artifact, source.artifact.process_name or name)
     if source.oddities:
         remarks.append(work.say("oddities", count=len(source.oddities)))
         remarks += [f"• {oddity}" for oddity in source.oddities[:_ODDITIES_SHOWN]]

@@ -2,15 +2,16 @@
 
 from bpmn_studio.analyst.protocol import Reading
 from bpmn_studio.base import limits
-from bpmn_studio.base.errors import ErrorCode, StudioError
+from bpmn_studio.base.errors import StudioError
 from bpmn_studio.base.text import shortened
 from bpmn_studio.critic.soundness.verdict import check_soundness
 from bpmn_studio.critic.together import TOGETHER, members_of
 from bpmn_studio.diagram.layout import lay_out
-from bpmn_studio.diagram.moving import lane_at, move_element
 from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import agenda as agendas
 from bpmn_studio.interview import asking
+from bpmn_studio.interview.consent import require_no_surprise
+from bpmn_studio.interview.dragging import drag
 from bpmn_studio.interview.reading import asks_something, is_offer
 from bpmn_studio.interview.shortlist import live_findings
 from bpmn_studio.interview.state import Asked, Batch, LastReading
@@ -20,8 +21,7 @@ from bpmn_studio.process import edits as e
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.compiler import Change, apply_edits
 from bpmn_studio.process.editing.references import with_references
-from bpmn_studio.process.evidence import Source, decisions
-from bpmn_studio.process.nodes import FLOW_NODES, BoundaryEventNode
+from bpmn_studio.process.evidence import decisions
 from bpmn_studio.process.questions import Option, Question
 from bpmn_studio.process.update import refusal
 
@@ -30,12 +30,14 @@ def updater(work: Work) -> None:
     action, scratch = work.action, work.scratch
     scratch.route = "critic"
     if isinstance(action, a.Drag):
-        _drag(work, action)
+        drag(work, action)
     elif isinstance(action, a.TidyUp):
         work.add_version(lay_out(work.artifact, fresh=True))
         work.tell("tidied")
     elif scratch.reading is None:
         apply_batches(work, scratch.batches)
+        if not work.has_changed:
+            work.tell("already_so")
     else:
         _apply_reading(work, scratch.reading)
 
@@ -43,7 +45,10 @@ def updater(work: Work) -> None:
 def apply_batches(work: Work, batches: list[Batch]) -> None:
     """For what was done by hand or by a click: a refusal is raised, and leaves no turn behind."""
     for batch in batches:
-        _keep(work, apply_edits(work.editable, batch.edits, batch.source), batch)
+        change = apply_edits(work.editable, batch.edits, batch.source)
+        if isinstance(action := work.action, a.EditByHand) and action.asks_first:
+            require_no_surprise(work.artifact, change.artifact, batch.edits, work.language)
+        _keep(work, change, batch)
 
 
 def _keep(work: Work, change: Change, batch: Batch) -> None:
@@ -200,20 +205,3 @@ def _contradiction(work: Work, edit: e.Edit) -> Question:
     earlier_role = getattr(step, "role", None) or ""
     earlier = told[-1] if told else f"{label} ({earlier_role})"
     return asking.contradiction_question(work, edit, label, earlier_role, earlier, edit.quote or work.scratch.said)
-
-
-def _drag(work: Work, action: a.Drag) -> None:
-    artifact = work.artifact
-    if not any(action.element_id in diagram.shapes for diagram in artifact.diagrams):
-        raise StudioError(ErrorCode.NOT_FOUND, "process.refused.unknown", name=action.element_id)
-    node = next((node for node in artifact.nodes if node.id == action.element_id), None)
-    lane = lane_at(artifact, action.element_id, action.x, action.y)
-    artifact, batches = move_element(artifact, action.element_id, action.x, action.y), []
-    if lane and isinstance(node, FLOW_NODES) and not isinstance(node, BoundaryEventNode) and lane.id != node.lane_id:
-        source = Source(origin="edited", turn=work.context.number)
-        batches = [Batch(edits=[e.Reassign(target=node.id, role=lane.id)], source=source)]
-        artifact = apply_edits(artifact, batches[0].edits, source).artifact
-    work.agenda.focus = [action.element_id]
-    work.add_version(artifact, batches)
-    if work.version.only_positions:
-        work.tell("dragged", name=work.quote(node.label if node and node.label else "…"))

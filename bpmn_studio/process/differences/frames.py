@@ -6,7 +6,8 @@ from bpmn_studio.language.folding import fold
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.differences.difference import Difference
 from bpmn_studio.process.evidence import EditsBetween
-from bpmn_studio.process.naming import Name, Nameless
+from bpmn_studio.process.flow import Flow
+from bpmn_studio.process.naming import Name, Nameless, name_of
 from bpmn_studio.process.nodes import ActivityNode
 from bpmn_studio.process.parts import Lane, Pool
 
@@ -43,6 +44,17 @@ def _of_pools(before: ProcessArtifact, after: ProcessArtifact) -> Iterator[Diffe
     for key in sorted(old.keys() - new.keys()):
         if old[key].process_id is None:
             yield Difference("removed", key, "party_removed", {"name": [called(old[key])]})
+
+
+def of_lane_changes(after: ProcessArtifact, old: Flow, new: Flow, edits: EditsBetween) -> Iterator[Difference]:
+    """What was put in another lane, where that is not a change of role. Whatever only follows it is not told."""
+    lanes = {lane.id: lane for lane in after.lanes}
+    for key in sorted(edits.by("reassign") & old.nodes.keys() & new.nodes.keys()):
+        was, now = old.nodes[key], new.nodes[key]
+        if now.lane_id in lanes and was.lane_id != now.lane_id and getattr(was, "role", 0) == getattr(now, "role", 0):
+            yield Difference(
+                "changed", key, "in_lane", {"name": [name_of(new, key)], "lane": [called(lanes[now.lane_id])]}
+            )
 
 
 def first_lanes(before: ProcessArtifact, after: ProcessArtifact) -> list[Lane]:

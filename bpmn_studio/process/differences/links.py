@@ -20,7 +20,8 @@ def of_arrows(old: Flow, new: Flow, key: str) -> Iterator[Difference]:
     if is_split and is_fork(old, key) != is_fork(new, key):
         return
     for edge in new.outs[key]:
-        was, words = old.edges.get(edge.id), source | {"condition": [edge.condition or ""]}
+        was = old.edges.get(edge.id)
+        words: dict[str, list[Name]] = {**source, "condition": [edge.condition or ""]}
         if was is None:
             if edge.condition and is_split:
                 yield Difference("added", edge.id, "branch", words)
@@ -29,8 +30,7 @@ def of_arrows(old: Flow, new: Flow, key: str) -> Iterator[Difference]:
         elif (was.condition or "") != (edge.condition or ""):
             yield _reworded(was, edge, source, "condition" if is_split else "arrow")
         elif was.origin == "assumed" and edge.origin != "assumed" and was.target_id == edge.target_id:
-            if edge.condition and is_split:
-                yield Difference("changed", edge.id, "branch_confirmed", words)
+            yield Difference("changed", edge.id, "branch_confirmed" if edge.condition else "arrow_confirmed", words)
     for edge in old.outs[key]:
         if edge.id not in new.edges and edge.condition and old.is_split(key):
             yield Difference("removed", edge.id, "branch_removed", source | {"condition": [edge.condition]})
@@ -62,9 +62,9 @@ def is_fork(flow: Flow, key: str) -> bool:
 def _reworded(was: BPMNEdge, now: BPMNEdge, source: dict[str, list[Name]], sentence: str) -> Difference:
     if not now.condition:
         return Difference("changed", now.id, "arrow_blank", source | {"condition": [was.condition or ""]})
-    words = source | {"condition": [now.condition]}
+    words: dict[str, list[Name]] = {**source, "condition": [now.condition]}
     if now.expression and now.expression != now.condition:
-        return Difference("changed", now.id, "condition_alone", words | {"expression": [now.expression]})
+        return Difference("changed", now.id, "condition_alone", {**words, "expression": [now.expression]})
     return Difference("changed", now.id, sentence, words)
 
 

@@ -9,8 +9,9 @@ from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.exporters import exports
 from bpmn_studio.interview.actions import ReadDocument
+from bpmn_studio.studio import Access
 from bpmn_studio.ui import jobs
-from bpmn_studio.ui.visit import Json, Visit
+from bpmn_studio.ui.visit import Json, Template, Visit
 
 _UPLOADS_AT_ONCE = 4
 
@@ -45,16 +46,21 @@ def transcribe(visit: Visit, upload: str, is_picture: bool) -> Json:
 
 
 def download(visit: Visit, interview: str, file_format: str, approval: int | None) -> Json:
-    file = visit.studio.export(interview, file_format, approval=approval, docx_template=visit.docx_template)
+    own = visit.templates.get(interview)
+    file = visit.studio.export(interview, file_format, approval=approval, docx_template=own.data if own else None)
     return _file(file.name, file.media_type, file.data)
 
 
-def use_template(visit: Visit, interview: str, upload: str | None) -> None:
+def use_template(visit: Visit, interview: str, upload: str | None, name: str = "") -> None:
     """It is tried at once, so that a bad one is refused now, and not at every download."""
-    template = visit.take_upload(upload) if upload else None
-    if template is not None:
-        visit.studio.export(interview, "docx", docx_template=template)
-    visit.docx_template = template
+    studio, data = visit.studio, visit.take_upload(upload) if upload else None
+    if studio.view(interview).access.allows(Access.EDIT):
+        studio.use_template(interview, data, name)
+    elif data is not None:
+        studio.export(interview, "docx", docx_template=data)
+        visit.templates[interview] = Template(name, data)
+        return
+    visit.templates.pop(interview, None)
 
 
 def blank_template(visit: Visit, file_format: str) -> Json:

@@ -18,9 +18,9 @@ from bpmn_studio.ui.visit import Json, Visit
 
 _TURNS_AT_ONCE = 40
 _AS_THEY_ARE = (
-    *("id", "turn", "name", "language", "access", "phase", "criteria", "sound", "scenario", "optional_questions"),
+    *("id", "turn", "name", "language", "access", "phase", "criteria", "sound", "scenario"),
     *("can_approve", "approval", "approvals", "can_undo", "can_redo", "is_listening", "changed_ids", "unfinished"),
-    *("is_busy", "compared_with", "comparison", "based_on"),
+    *("is_busy", "compared_with", "comparison", "based_on", "outstanding"),
 )
 _OF_A_QUESTION = {"key", "question_text", "options", "about"}
 _OF_A_TURN = {"number", "at", "user", "action", "said", "lines", "changes", "closing", "changed_ids", "can_undo"}
@@ -78,7 +78,12 @@ def act(
         job.outcome.result()
     except StudioError as error:
         is_kept = view.unfinished is not None and view.unfinished.action == action
-        outcome = {"refusal": visit.refusal(error), "is_kept": is_kept}
+        # The page names elements by their ids, which mean nothing to the user.
+        is_gone = error.sentence == "process.refused.unknown"
+        outcome = {
+            "refusal": visit.refusal(StudioError(error.code, "ui.edit.gone") if is_gone else error),
+            "is_kept": is_kept,
+        }
     return outcome | _news(visit, view, known)
 
 
@@ -101,13 +106,19 @@ def _news(visit: Visit, view: InterviewView, known: Known) -> Json:
     records = visit.studio.turns(view.id, last=unseen, before=view.turn + 1) if unseen > 0 else []
     process = drawing(view, visit.language, known.diagram, known.drawing)
     turns = [*map(_turn, records[-_TURNS_AT_ONCE:])]
-    return {"view": _view(view), "turns": turns, "process": process, "sources": sources_in(visit, view, records)}
+    stored_template = view.template_name if view.access.allows(Access.EDIT) else None
+    template_name = visit.templates[view.id].name if view.id in visit.templates else stored_template
+    return {
+        "view": _view(view) | {"template_name": template_name},
+        "turns": turns,
+        "process": process,
+        "sources": sources_in(visit, view, records),
+    }
 
 
 def _view(view: InterviewView) -> Json:
     return {name: getattr(view, name) for name in _AS_THEY_ARE} | {
         "question": view.question and _question(view.question),
-        "open_points": [point.model_dump(include=_OF_A_QUESTION) for point in view.open_points],
         "findings": [f.model_dump(exclude={"question"}) | {"has_question": bool(f.question)} for f in view.findings],
         "documents": _documents(view),
         "formats": menu_sections(),

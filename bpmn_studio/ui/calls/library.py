@@ -25,7 +25,13 @@ def library(
     page = visit.studio.interviews(search, archived=archived, status=status or None, limit=limit, offset=offset)
     if offset and not page.entries:
         return library(visit, search, archived, status, 0, limit)
-    return {"entries": [_card(visit, entry) for entry in page.entries], "total": page.total, "offset": offset}
+    other = (
+        visit.studio.interviews(search, archived=not archived, status=status or None, limit=0)
+        if search.strip()
+        else None
+    )
+    cards = [_card(visit, entry) for entry in page.entries]
+    return {"entries": cards, "total": page.total, "offset": offset, "elsewhere": other.total if other else 0}
 
 
 def _card(visit: Visit, entry: Entry) -> Json:
@@ -47,8 +53,8 @@ def _thumbnail(artifact_hash: str | None, _studio: Studio, interview: str) -> st
     return render_thumbnail(_studio.artifact(interview))
 
 
-def duplicate(visit: Visit, interview: str, to_be: bool = False) -> str:
-    return visit.studio.duplicate(interview, to_be=to_be)
+def duplicate(visit: Visit, interview: str, to_be: bool = False, turn: int | None = None) -> str:
+    return visit.studio.duplicate(interview, to_be=to_be, turn=turn)
 
 
 def archive(visit: Visit, interview: str, archived: bool) -> None:

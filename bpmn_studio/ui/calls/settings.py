@@ -37,7 +37,7 @@ def use_analyst(visit: Visit, tab: str, provider: Provider, model: str = "", add
 
 
 def resume_analyst(visit: Visit, tab: str, provider: Provider, model: str = "", address: str = "") -> str | None:
-    """After a reload or a restart. Returns a notice if the choice needed a key that is now forgotten."""
+    """After a reload or a restart, or in a new tab. Returns a notice if the choice needs a key that is not here."""
     try:
         kept = _chosen.get((visit.user.id, tab))
         visit.listener = kept or typed_listener(visit.listener, provider, model, address, "")

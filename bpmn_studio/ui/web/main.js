@@ -7,6 +7,7 @@ import { say } from "./chat/composer.js";
 import { blank, complain, loading, toast } from "./shared/controls.js";
 import { dialog } from "./shared/dialogs.js";
 import { build, h, patch } from "./shared/dom.js";
+import { recoverFocus, watchFocus } from "./shared/focus.js";
 import { enableGestures } from "./canvas/gestures.js";
 import { header } from "./pages/header.js";
 import { history } from "./pages/history.js";
@@ -36,6 +37,7 @@ export function start({ styles, sentences }) {
   });
   root.addEventListener("pointerdown", ({ target }) => state.menu && !target.closest(".menu-holder") && set({ menu: null }));
   enableGestures();
+  watchFocus(root);
   drawWith(draw);
   followHistory();
   listen(follow);
@@ -43,7 +45,7 @@ export function start({ styles, sentences }) {
 }
 
 function follow({ page, about }, isNewVisit) {
-  if (isNewVisit) resumeAnalyst();
+  if (isNewVisit) resumeAnalyst(about.user_name);
   const isFirst = !state.about;
   if (JSON.stringify(about) !== JSON.stringify(state.about)) set({ about });
   if (isNewVisit) requestAnimationFrame(() => call("page_is_up").catch(complain));
@@ -73,4 +75,5 @@ function draw() {
   if (document.title !== title) document.title = title;
   patch(root, [header(), state.isStalled && h("p.stalled", { role: "status" }, t("stalled")), h("main", { key: state.route.page }, page()), dialog(), toast(), h("p.unseen", { role: "status" }, state.announcement)]);
   keepScroll();
+  recoverFocus();
 }

@@ -1,6 +1,7 @@
 // What tells a user where they are in a large diagram: lane names at the edge, and a map of the whole.
 
 import { build, h, patch } from "../shared/dom.js";
+import { holds } from "./geometry.js";
 
 const [MAP_WIDTH, MAP_HEIGHT] = [190, 64];
 
@@ -50,6 +51,15 @@ export class Bearings {
       height: `${height * shrunk}px`,
       transform: `translate(${-x * shrunk - box.x * this.ratio}px, ${-y * shrunk - box.y * this.ratio}px)`,
     });
+  }
+
+  /** The id of the lane whose floating name lies over this point of the diagram. */
+  laneNamedAt(point) {
+    const { x, y, scale, element } = this.viewport;
+    const { left, top } = element.getBoundingClientRect();
+    const onScreen = { x: left + x + point.x * scale, y: top + y + point.y * scale };
+    const isHit = (name) => name.style.visibility === "visible" && holds(name.getBoundingClientRect(), onScreen);
+    return this.lanes[[...this.names.children].findIndex(isHit)]?.id;
   }
 
   jump({ clientX, clientY }) {

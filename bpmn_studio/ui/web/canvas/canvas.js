@@ -11,7 +11,7 @@ import { nameOf, t } from "../shared/words.js";
 const READABLE = 0.85;
 const FITS_WHOLE = 0.62;
 
-export const viewport = new Viewport({ arrange, moved: () => bearings.follow() });
+export const viewport = new Viewport({ arrange, fitWhole, moved: () => bearings.follow() });
 export const bearings = new Bearings(viewport);
 const marks = build(h("g.marks"));
 let shown = null;
@@ -32,6 +32,7 @@ export function drawCanvas() {
     viewport.isUntouched ||= isAnother;
     if (viewport.width) viewport.isUntouched && (isAnother || isRedrawn) ? arrange(isAnother) : followNews();
     if (wanted) bringIntoView(wanted);
+    else uncoverSelection();
   }
   drawMarks();
 }
@@ -39,6 +40,7 @@ export function drawCanvas() {
 /** All of it while that can be read. After that, a readable part of it. */
 function arrange(isFresh = true) {
   const { box } = viewport;
+  uncoverSelection();
   if (viewport.scaleToFit() >= FITS_WHOLE) return viewport.fit();
   const scale = Math.max(FITS_WHOLE, Math.min(READABLE, (viewport.height - 24) / box.height));
   const spare = viewport.height - box.height * scale;
@@ -46,6 +48,15 @@ function arrange(isFresh = true) {
   const y = spare > 0 ? spare / 2 - box.y * scale : isKept ? viewport.y : -box.y * scale;
   viewport.place(isKept ? viewport.x : 8 - box.x * scale, y, scale);
   followNews(isKept);
+}
+
+/** In the part of the view that no panel covers. */
+function fitWhole() {
+  const { box } = viewport;
+  const { right, bottom } = coveredByPanel();
+  const [width, height] = [viewport.width - right, viewport.height - bottom];
+  const scale = viewport.scaleToFit({ width: (box.width * viewport.width) / width, height: (box.height * viewport.height) / height });
+  viewport.place(width / 2 - (box.x + box.width / 2) * scale, height / 2 - (box.y + box.height / 2) * scale, scale);
 }
 
 function followNews(glides = true) {
@@ -62,10 +73,31 @@ function followNews(glides = true) {
   if (box) viewport.reveal(box, { ...covered(), glides });
 }
 
+/** In a narrow view the panel lies along the bottom. */
+function coveredByPanel() {
+  const panel = document.querySelector("#studio .stage .panel");
+  if (!panel) return { right: 0, bottom: 0 };
+  return panel.offsetWidth < viewport.width * 0.9 ? { right: panel.offsetWidth + 12, bottom: 0 } : { right: 0, bottom: panel.offsetHeight + 12 };
+}
+
 function covered() {
-  const panel = document.querySelector("#studio .panel");
-  const right = panel && panel.offsetWidth < viewport.width * 0.6 ? panel.offsetWidth + 12 : 0;
-  return { right, bottom: bearings.map.hidden ? 0 : bearings.map.offsetHeight + 12 };
+  const { right, bottom } = coveredByPanel();
+  return { right, bottom: Math.max(bottom, bearings.map.hidden ? 0 : bearings.map.offsetHeight + 12) };
+}
+
+/** Moves the view only if the inspector lies over what it is about. It may yet grow, so its whole side counts. */
+export function uncoverSelection() {
+  requestAnimationFrame(() => {
+    if (state.panel !== "inspector" || !viewport.element.isConnected) return;
+    const { x, y, scale, width, height } = viewport;
+    const { right, bottom } = coveredByPanel();
+    const boxes = state.selection.map((id) => state.process.elements[id]).filter((element) => !isFrame(element)).map(boxOf).filter(Boolean);
+    const isUnder = (start, extent, room, cover) => cover && start < room && start + extent * scale > room - cover;
+    const hidden = boxes.filter((box) => isUnder(x + box.x * scale, box.width, width, right) || isUnder(y + box.y * scale, box.height, height, bottom));
+    const fits = (box) => box.width * scale < width - right && box.height * scale < height - bottom;
+    const box = hidden.length && [around(boxes), hidden.at(-1)].find(fits);
+    if (box) viewport.reveal(box, covered());
+  });
 }
 
 export function bringIntoView(ids) {

@@ -6,6 +6,8 @@ const BAND = 30;
 
 export const isFrame = (element) => element.family === "lane" || element.family === "pool";
 
+export const middle = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+
 export function boxOf({ box, points }) {
   return box ?? (points ? around(points.map(([x, y]) => ({ x, y, width: 0, height: 0 }))) : null);
 }

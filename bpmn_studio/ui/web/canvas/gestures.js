@@ -1,18 +1,17 @@
 // Editing on the diagram itself, by pointer and by keyboard.
 
-import { bringIntoView, drawSketch, outline, select, viewport } from "./canvas.js";
+import { bearings, bringIntoView, drawSketch, select, uncoverSelection, viewport } from "./canvas.js";
 import { focusComposer } from "../chat/composer.js";
 import { complain } from "../shared/controls.js";
 import { build, h } from "../shared/dom.js";
-import { remove, rename, toggleSubProcess } from "../inspector/edits.js";
-import { boxOf, elementAt, handleOf, holds, isFrame, laneAt } from "./geometry.js";
+import { besideRemoved, remove, rename, toggleSubProcess } from "../inspector/edits.js";
+import { boxOf, elementAt, handleOf, holds, isFrame, middle } from "./geometry.js";
+import { carry, isMovable } from "./moving.js";
+import { nudge } from "./nudging.js";
 import { may, state } from "../shared/state.js";
-import { act } from "../shared/turns.js";
 import { t } from "../shared/words.js";
 
 const DOUBLE_CLICK_MS = 450;
-const NUDGE = 20;
-const SNAP = 8;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 let revealing;
 
@@ -26,15 +25,17 @@ export function enableGestures() {
   });
 }
 
-const under = (point) => elementAt(state.process.elements, point, 7 / viewport.scale);
-const isMovable = (element) => may("edit") && element?.box && !isFrame(element);
-const middle = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+function under(point) {
+  return state.process.elements[bearings.laneNamedAt(point)] ?? elementAt(state.process.elements, point, 7 / viewport.scale);
+}
 
 function click(point, event) {
   const element = under(point);
   const { selection } = state;
   clearTimeout(revealing);
   if (!element) return select([]);
+  // The inspector may now cover the element, but moving it at once would spoil a double click.
+  revealing = setTimeout(() => viewport.gesture || uncoverSelection(), DOUBLE_CLICK_MS);
   if (event.shiftKey || event.ctrlKey || event.metaKey) {
     return select(selection.includes(element.id) ? selection.filter((id) => id !== element.id) : [...selection, element.id]);
   }
@@ -42,8 +43,6 @@ function click(point, event) {
   const isOnMarker = element.kind === "SubProcess" && holds({ x: x + width / 2 - 10, y: y + height - 20, width: 20, height: 20 }, point);
   if (isOnMarker && !element.is_expanded) return toggleSubProcess(element);
   select([element.id]);
-  // The inspector may now cover the element, but moving it at once would spoil a double click.
-  if (!isFrame(element) && !element.is_expanded) revealing = setTimeout(() => viewport.gesture || bringIntoView(state.selection), DOUBLE_CLICK_MS);
 }
 
 function grab(from, event) {
@@ -62,42 +61,9 @@ function lasso(from) {
     drop: (to) => {
       drawSketch([]);
       if (to) select(caught(to).map((element) => element.id));
+      uncoverSelection();
     },
   };
-}
-
-/** A dragged element lines up with its neighbours, so that the arrows stay straight. */
-function carry(element, from) {
-  const { elements } = state.process;
-  const others = Object.values(elements).filter((other) => other.box && other !== element && !isFrame(other)).map((other) => middle(other.box));
-  const drawing = viewport.svg.querySelector(`[data-id="${CSS.escape(element.id)}"]`);
-  const landing = (to) => {
-    const box = { ...element.box, x: element.box.x + to.x - from.x, y: element.box.y + to.y - from.y };
-    const centre = middle(box);
-    for (const axis of ["x", "y"]) {
-      const near = others.find((other) => Math.abs(other[axis] - centre[axis]) < SNAP);
-      box[axis] = Math.round(box[axis] + (near ? near[axis] - centre[axis] : 0));
-    }
-    return box;
-  };
-  return {
-    move: (to) => {
-      const box = landing(to);
-      const lane = laneAt(elements, middle(box));
-      drawing?.setAttribute("transform", `translate(${box.x - element.box.x} ${box.y - element.box.y})`);
-      drawSketch([lane && lane !== laneAt(elements, middle(element.box)) && h("rect.landing", lane.box), outline({ box }, "selected")]);
-    },
-    drop: async (to) => {
-      drawSketch([]);
-      if (to) await moveTo(element, landing(to));
-      drawing?.removeAttribute("transform");
-    },
-  };
-}
-
-function moveTo(element, { x, y }) {
-  viewport.isUntouched = false;
-  return act({ kind: "drag", element_id: element.id, x, y });
 }
 
 function renameInPlace(element) {
@@ -132,8 +98,8 @@ function key(event) {
   // Someone who clicks a step and starts to type is talking about it.
   if (/^[\p{L}¿]$/u.test(event.key) && !event.ctrlKey && !event.metaKey) focusComposer();
   if (arrow && (event.ctrlKey || event.metaKey)) {
-    if (!isMovable(last)) viewport.pan(-80 * arrow[0], -80 * arrow[1]);
-    else if (!state.outbox.length) moveTo(last, { x: last.box.x + NUDGE * arrow[0], y: last.box.y + NUDGE * arrow[1] });
+    if (chosen.some(isMovable)) nudge(arrow);
+    else viewport.pan(-80 * arrow[0], -80 * arrow[1]);
   } else if (arrow) walk(last, arrow, event.shiftKey);
   else if (event.key === "Enter" || event.key === "F2") renameInPlace(last);
   else if ((event.key === "Delete" || event.key === "Backspace") && last && may("edit")) remove(chosen);
@@ -146,7 +112,7 @@ function walk(from, [dx, dy], extends_) {
   const { elements, order } = state.process;
   const ids = order.filter((id) => elements[id].box && isFrame(elements[id]) === Boolean(dy));
   const at = ids.indexOf(from?.id);
-  const next = at < 0 ? ids.at(dx + dy > 0 ? 0 : -1) : ids[at + dx + dy];
+  const next = at >= 0 ? ids[at + dx + dy] : (besideRemoved(ids, dx + dy) ?? ids.at(dx + dy > 0 ? 0 : -1));
   if (!next) return;
   select(extends_ ? [...state.selection.filter((id) => id !== next), next] : [next]);
   bringIntoView([next]);

@@ -23,10 +23,11 @@ export class Viewport {
   scale = 1;
   width = 0;
   height = 0;
+  svg = null;
 
   /** `grab(point, event)` may return `{move, drop}` to take a drag for itself. `arrange` places an untouched view. */
-  constructor({ grab = () => null, click = () => {}, moved = () => {}, arrange = () => this.fit() } = {}) {
-    Object.assign(this, { grab, click, moved, arrange, isUntouched: true });
+  constructor({ grab = () => null, click = () => {}, moved = () => {}, arrange = () => this.fit(), fitWhole = () => this.fit() } = {}) {
+    Object.assign(this, { grab, click, moved, arrange, fitWhole, isUntouched: true });
     this.pointers = new Map();
     this.sheet = build(h("div.sheet", { "aria-hidden": true }));
     this.element = build(h("div.viewport", { tabindex: 0, role: "application" }, this.sheet));
@@ -83,6 +84,12 @@ export class Viewport {
 
   fit() {
     this.centre(this.box, this.scaleToFit());
+  }
+
+  /** The user's own choice of view, which stays as a zoom would. */
+  fitOnRequest() {
+    this.isUntouched = false;
+    this.fitWhole();
   }
 
   /** Moves as little as it takes to show a box. Some pixels at the `right` and `bottom` may be covered. */
@@ -171,7 +178,7 @@ export class Viewport {
     if (step) this.pan(...step);
     else if (event.key === "+" || event.key === "=") this.zoom(1.25);
     else if (event.key === "-") this.zoom(0.8);
-    else if (event.key === "0") this.fit();
+    else if (event.key === "0") this.fitOnRequest();
     else return;
     event.preventDefault();
   }
@@ -181,7 +188,7 @@ export class Viewport {
       "div.zoom.floating",
       iconButton("minus", t("diagram.zoom_out"), () => this.zoom(0.8)),
       iconButton("add", t("diagram.zoom_in"), () => this.zoom(1.25)),
-      iconButton("fit", t("diagram.fit"), () => this.fit()),
+      iconButton("fit", t("diagram.fit"), () => this.fitOnRequest()),
       more,
     );
   }

@@ -1,16 +1,17 @@
 // The changes that a user can make by hand. Each becomes the same edit that an analyst would emit.
 
 import { showDiagram } from "../canvas/canvas.js";
+import { edit } from "./consent.js";
 import { complain } from "../shared/controls.js";
 import { openForm } from "../shared/dialogs.js";
 import { may, state } from "../shared/state.js";
-import { edit } from "../shared/turns.js";
 import { nameOf, t } from "../shared/words.js";
 
 const tidied = (text) => text.trim().replace(/\s+/g, " ");
 const labelField = (label, required = true) => ({ name: "label", label, required });
 const roleField = (value) => ({ name: "role", label: t("inspector.role"), list: "roles", value: value ?? "" });
 const steps = ({ label, role }) => (label ? [{ block: "step", label, role: role || null }] : []);
+let removed = null;
 
 export function change(...edits) {
   return edit(...edits).catch(complain);
@@ -20,8 +21,20 @@ export async function rename(element, text) {
   if (tidied(text) !== tidied(element.label)) await edit({ op: "rename", target: element.id, label: tidied(text) });
 }
 
+/** Decisions go first, with their branches. An arrow goes with its step, and a join when it is no longer needed. */
 export function remove(elements) {
-  change(...elements.map(({ id }) => ({ op: "remove", target: id })));
+  const ids = elements.map(({ id }) => id);
+  const rank = ({ family, is_split }) => (is_split ? 0 : family === "gateway" ? 2 : 1);
+  const targets = elements.filter(({ source, target }) => !ids.includes(source) && !ids.includes(target)).toSorted((a, b) => rank(a) - rank(b));
+  const { order } = state.process;
+  const at = order.indexOf(ids.at(-1));
+  removed = { turn: state.view.turn + 1, earlier: order.slice(0, at).reverse(), later: order.slice(at + 1) };
+  change(...targets.map(({ id }) => ({ op: "remove", target: id })));
+}
+
+/** Straight after a removal, the arrow keys go on from where it was. */
+export function besideRemoved(ids, direction) {
+  return removed?.turn === state.view.turn ? removed[direction > 0 ? "later" : "earlier"].find((id) => ids.includes(id)) : undefined;
 }
 
 /** Someone who may not change the process, or would withdraw its approval by it, looks inside instead. */
@@ -161,7 +174,8 @@ export function editNote(element, index = element.notes.length) {
   });
 }
 
-export function group(elements) {
+export function group(chosen) {
+  const elements = chosen.filter(({ family, kind }) => family === "step" || family === "gateway" || kind === "IntermediateEvent");
   openForm({
     title: t("edit.group"),
     fields: [labelField(t("edit.phase"))],

@@ -1,13 +1,13 @@
 // The panel for what is selected: where it came from, what is wrong with it, and how to change it.
 
 import { bringIntoView, select as choose, showDiagram, viewport } from "../canvas/canvas.js";
+import { edit } from "./consent.js";
 import { button, complain, field, iconButton, select } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import * as edits from "./edits.js";
 import { Fetched } from "../shared/fetched.js";
 import { findingList } from "./review.js";
 import { may, set, state } from "../shared/state.js";
-import { edit } from "../shared/turns.js";
 import { nameOf, t } from "../shared/words.js";
 
 const STEP_KINDS = ["user", "manual", "service", "script", "rule", "send", "receive", "call", "plain"];
@@ -64,7 +64,8 @@ function one(element) {
     field(t(element.kind === "SequenceFlow" ? "inspector.condition" : "inspector.name"), h("input", saving(element.label, (text) => edits.rename(element, text)))),
     element.family === "step" && roleField(element),
     element.variant && kindField(element),
-    element.is_split && branches(element),
+    element.timer !== undefined && timerField(element),
+    element.is_split && element.variant !== "parallel" && branches(element),
     may("edit") && element.origin === "assumed" && element.family !== "lane" && confirming(element),
     findings.length > 0 && section(t("inspector.findings"), findingList(findings)),
     section(t("inspector.evidence"), quotes(element)),
@@ -80,6 +81,11 @@ function confirming({ id }) {
 function roleField({ id, role }) {
   const save = (text) => edit({ op: "reassign", target: id, role: text.trim() });
   return field(t("inspector.role"), h("input", saving(role ?? "", save, { list: "roles" })));
+}
+
+function timerField({ id, timer }) {
+  const save = (text) => edit({ op: "set_timer", target: id, timer: text });
+  return field(t("inspector.timer"), h("input", saving(timer, save, { placeholder: t("unit.days", { count: 3 }) })));
 }
 
 function kindField({ id, family, variant }) {
@@ -146,6 +152,7 @@ function actions(element) {
     offer(isStep, "move", "redo", () => edits.reorder(element)),
     offer(isStep, "add_data", "file", () => edits.addData(element)),
     offer(kind === "SubProcess", element.is_expanded ? "collapse" : "expand", "full", () => edits.change({ op: "set_details", target: id, is_expanded: !element.is_expanded })),
+    offer(Boolean(element.has_steps), "ungroup", "tidy", () => edits.change({ op: "ungroup", target: id })),
     offer(element.is_outside, "to_lane", "people", () => edits.change({ op: "pool_to_lane", target: id })),
     offer(family !== "pool" || element.is_outside, "remove", "trash", () => edits.remove([element])),
   ];
@@ -160,7 +167,7 @@ function laneActions(lane) {
     offer(Boolean(above), "lane_up", "send", () => swap(lane, above)),
     offer(Boolean(below), "lane_down", "down", () => swap(below, lane)),
     offer(peers.length > 1, "merge", "branch", () => edits.mergeLane(lane, peers.filter((other) => other !== lane))),
-    offer(true, "to_pool", "people", () => edits.change({ op: "lane_to_pool", target: lane.id })),
+    offer(lane.origin !== "assumed", "to_pool", "people", () => edits.change({ op: "lane_to_pool", target: lane.id })),
   ];
 }
 

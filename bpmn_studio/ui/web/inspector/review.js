@@ -34,8 +34,8 @@ function criteria(isShort) {
 }
 
 export function reviewBar() {
-  const { findings, open_points, approval, can_approve } = state.view;
-  const count = new Set([...findings, ...open_points].map(({ key }) => key)).size;
+  const { outstanding, approval, can_approve } = state.view;
+  const count = outstanding.length;
   const isOpen = state.panel === "review";
   const toggle = () => set({ panel: isOpen ? null : "review" });
   return h(
@@ -53,7 +53,7 @@ export function finalFiles(approval, look = "") {
 export function approve() {
   if (!state.view.can_approve) return openReview();
   const { user_name, is_signed_in } = state.about;
-  const left = state.view.optional_questions + state.view.open_points.length;
+  const left = state.view.outstanding.length;
   openForm({
     title: t("review.approve_title", { name: state.view.name }),
     text: `${t("review.approve_text")} ${left ? t("review.approve_open", { count: left }) : ""}`,
@@ -126,13 +126,15 @@ function approvalRecord({ name, at, comment }, index) {
 }
 
 export function reviewPanel() {
-  const { findings, open_points, approvals, approval, can_approve, sound } = state.view;
-  const parked = new Set(open_points.map(({ key }) => key));
-  const mustFix = findings.filter(({ severity }) => severity === "must_fix");
-  const worthAsking = findings.filter(({ severity, key }) => severity !== "must_fix" && !parked.has(key));
+  const { outstanding, approvals, approval, can_approve, sound } = state.view;
+  const open = (name) => outstanding.filter((point) => point.group === name);
   const assumed = Object.values(state.process.elements).filter((element) => element.origin === "assumed" && element.label && element.family !== "lane");
   const list = (draw) => (items) => h("ul.plain", items.map(draw));
-  const point = ({ key, question_text, about }) => entry(key, "clock", question_text, about, answering(key), !mustFix.some((f) => f.key === key) && dismissing(key));
+  const point = ({ key, group, text, elements, can_answer, can_dismiss }) => {
+    const picture = !can_dismiss ? "alert" : group === "passed_over" ? "clock" : "question";
+    const words = !can_dismiss && group === "passed_over" ? t("review.needs_answer", { question: text }) : text;
+    return entry(key, picture, words, elements, can_answer && answering(key), can_dismiss && dismissing(key));
+  };
   return h(
     "aside.panel.review",
     { "aria-label": t("review.title") },
@@ -142,11 +144,12 @@ export function reviewPanel() {
       { tabindex: 0 },
       h("p.verdict", { class: (approval || can_approve) && "good" }, t(approval ? "review.is_approved" : can_approve ? "review.is_ready" : "review.not_ready")),
       criteria(false),
+      outstanding.length > 0 && h("p.hint", t("review.open_count", { count: outstanding.length })),
       sound === null && h("p.hint", t("review.undecided")),
-      group(t("review.must_fix"), mustFix, findingList),
-      group(t("review.worth_asking"), worthAsking, findingList),
+      group(t("review.must_fix"), open("must_fix"), list(point)),
+      group(t("review.worth_asking"), open("worth_asking"), list(point)),
+      group(t("review.open_points"), open("passed_over"), list(point)),
       group(t("review.assumptions"), assumed, list(assumption)),
-      group(t("review.open_points"), open_points, list(point)),
       group(t("review.approvals"), approvals, list(approvalRecord)),
     ),
     may("edit") &&

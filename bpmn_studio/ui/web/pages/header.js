@@ -10,7 +10,7 @@ import { setLanguage } from "../shared/preferences.js";
 import { go, link } from "../shared/routes.js";
 import { openSharing } from "./sharing.js";
 import { may, state } from "../shared/state.js";
-import { act } from "../shared/turns.js";
+import { act, look } from "../shared/turns.js";
 import { call } from "../shared/wire.js";
 import { t } from "../shared/words.js";
 
@@ -46,12 +46,13 @@ function title() {
 
 function downloads() {
   const format = (name) => item(t(`format.${name}`), () => download(name), { note: `.${name}` });
-  const { has_template } = state.about;
+  const { template_name } = state.view;
   return [
     h("p.hint", t(state.view.approval ? "download.final" : "download.draft")),
     state.view.formats.map((group) => [group.map(format), divider()]),
     may("edit") && item(t("details.open"), editFrontMatter),
-    item(t(has_template ? "download.drop_template" : "download.template"), has_template ? () => useTemplate(null) : () => pickFiles(([file]) => useTemplate(file), { accept: ".docx,.dotx" })),
+    item(t("download.template"), () => pickFiles(([file]) => useTemplate(file), { accept: ".docx,.dotx" })),
+    template_name !== null && item(t("download.drop_template", { name: template_name }), () => useTemplate(null)),
     item(t("files.word_template"), () => downloadTemplate("docx")),
     item(t("files.step_table"), () => downloadTemplate("xlsx")),
   ];
@@ -59,15 +60,16 @@ function downloads() {
 
 async function useTemplate(file) {
   try {
-    await call("use_template", { interview: state.view.id, upload: file && (await upload(file)) });
+    await call("use_template", { interview: state.view.id, upload: file && (await upload(file)), name: file?.name ?? "" });
+    await look();
     if (file) notify(t("download.template_set", { name: file.name }));
   } catch (error) {
     complain(error);
   }
 }
 
-export function copyInterview(interview, toBe) {
-  return call("duplicate", { interview, to_be: toBe }).then((copy) => go("interview", copy), complain);
+export function copyInterview(interview, toBe, turn = null) {
+  return call("duplicate", { interview, to_be: toBe, turn }).then((copy) => go("interview", copy), complain);
 }
 
 function more(isInside) {

@@ -20,19 +20,36 @@ const compared = new Fetched("compare");
 const panes = { before: newPane(), after: newPane() };
 let base = {};
 
-/** Opens on what differs, at a size that can be read. */
 function newPane() {
-  const arrange = () => {
-    const { view, focus } = shown;
-    if (!focus || view.scaleToFit() > 0.6) return view.fit();
-    const scale = Math.max(view.scaleToFit(), Math.min(0.7, view.scaleToFit(focus) * 0.9));
-    const width = Math.min(view.box.width, view.width / scale);
-    const x = Math.max(view.box.x, Math.min(focus.x + (focus.width - width) / 2, view.box.x + view.box.width - width));
-    view.centre({ ...focus, x, width }, scale);
-  };
-  const shown = { view: new Viewport({ arrange, moved: () => shown.bearings.follow() }) };
+  const shown = { view: new Viewport({ arrange, moved: () => follow(shown) }) };
   shown.bearings = new Bearings(shown.view);
   return shown;
+}
+
+function visiblePanes() {
+  return Object.values(panes).filter(({ view }) => view.svg && view.width && view.element.isConnected);
+}
+
+/** Both open on what differs, at one size that can be read. */
+function arrange() {
+  const wanted = ({ view, focus }) => (!focus || view.scaleToFit() > 0.6 ? view.scaleToFit() : Math.max(view.scaleToFit(), Math.min(0.7, view.scaleToFit(focus) * 0.9)));
+  const scale = Math.min(...visiblePanes().map(wanted));
+  for (const { view, focus } of visiblePanes()) {
+    const { box } = view;
+    const within = (axis, extent, room) => {
+      const size = Math.min(box[extent], room / scale);
+      const start = focus ? focus[axis] + (focus[extent] - size) / 2 : box[axis];
+      return { [axis]: Math.max(box[axis], Math.min(start, box[axis] + box[extent] - size)), [extent]: size };
+    };
+    view.centre({ ...within("x", "width", view.width), ...within("y", "height", view.height) }, scale);
+  }
+}
+
+/** Zooming one zooms the other. */
+function follow(shown) {
+  shown.bearings.follow();
+  const other = visiblePanes().find(({ view }) => Math.abs(view.scale / shown.view.scale - 1) > 1e-6);
+  if (other && !shown.view.isUntouched) other.view.zoom(shown.view.scale / other.view.scale);
 }
 
 function pane(name, title, side, other) {
@@ -40,10 +57,10 @@ function pane(name, title, side, other) {
   const { view } = shown;
   if (side.svg && shown.side !== side) {
     Object.assign(shown, { side, focus: side.focus ?? other.focus });
+    view.isUntouched = true;
     view.show(parseSvg(side.svg));
     shown.bearings.show(side.elements);
-    view.isUntouched = true;
-    if (view.width) view.arrange();
+    queueMicrotask(arrange);
   }
   view.element.setAttribute("aria-label", title);
   return h("figure.version", { key: name, class: !side.svg && "empty" }, h("figcaption", title), side.svg ? [view.element, view.buttons()] : h("p.hint", t("history.nothing_drawn")));
@@ -79,7 +96,7 @@ export function history() {
         field(t("history.compare_with"), select(options, { value: against, onchange })),
         may("edit") && button(t("history.name"), () => nameVersion(turn, names.get(turn)), { picture: "pencil" }),
         may("edit") && button(t("history.restore"), () => restore(turn), { picture: "undo", disabled: turn === latest }),
-        button(t("history.to_be"), () => copyInterview(interview, true), { picture: "branch", title: t("history.to_be_hint") }),
+        button(t("history.to_be"), () => copyInterview(interview, true, turn), { picture: "branch", title: t("history.to_be_hint") }),
       ),
       compared.show({ interview, older, newer: turn }, null, ({ before, after, differences }) => [
         h("div.differences", { tabindex: 0, role: "group", "aria-label": t("history.in_words") }, differences.length ? h("ul.plain", differences.map(difference)) : h("p.hint", t("history.same"))),

@@ -46,10 +46,13 @@ export function library() {
   );
 }
 
-function shelf({ entries, total, offset }) {
+function shelf({ entries, total, offset, elsewhere }) {
   const isNarrowed = filter.search || filter.status || filter.archived;
-  if (!entries.length) return blank("search", t(isNarrowed ? "library.no_match" : "library.empty"), !isNarrowed && h("p", t("library.empty_text")));
+  const turnShelf = () => narrow({ archived: !filter.archived });
+  const others = elsewhere > 0 && h("p", button(t(filter.archived ? "library.also_active" : "library.also_archived", { count: elsewhere }), turnShelf, { look: "link" }));
+  if (!entries.length) return blank("search", t(others ? "library.no_match_here" : isNarrowed ? "library.no_match" : "library.empty"), others, !isNarrowed && h("p", t("library.empty_text")));
   return [
+    others,
     h("ul.plain.cards", entries.map(card)),
     total > PAGE &&
       h(

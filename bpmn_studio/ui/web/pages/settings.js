@@ -1,6 +1,6 @@
 // The page for the language, the theme and the analyst.
 
-import { useAnalyst } from "../shared/analyst.js";
+import { lastChoice, useAnalyst } from "../shared/analyst.js";
 import { destination } from "../chat/composer.js";
 import { button, field, segments, select, spinner } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
@@ -63,11 +63,13 @@ async function choose(values) {
 }
 
 function analystForm(all) {
-  const name = picked ?? state.about.analyst.provider;
-  const provider = all.find((entry) => entry.name === name) ?? all[0];
+  // A choice that only lacks its key is offered again.
+  const { provider: chosen, ...typed } = lastChoice() ?? {};
+  const name = picked ?? chosen ?? state.about.analyst.provider;
+  const provider = { ...(name === chosen && typed), ...(all.find((entry) => entry.name === name) ?? all[0]) };
   const valuesOf = (form) => Object.fromEntries(new FormData(form));
-  const pick = (chosen) => {
-    [picked, outcome] = [chosen, null];
+  const pick = (other) => {
+    [picked, outcome] = [other, null];
     set();
   };
   const onchange = ({ target }) => pick(target.value);

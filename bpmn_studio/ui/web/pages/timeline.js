@@ -18,6 +18,8 @@ export function chooseTurn(number) {
 }
 
 export function summary({ said, changes, lines, action }) {
+  if (action === "restore") return lines[0];
+  if (action === "undo" || action === "redo") return [lines[0], changes[0]].filter(Boolean).join(" ");
   return said || changes[0] || (action === "begin" ? t("history.began") : lines[0]) || t("history.question");
 }
 

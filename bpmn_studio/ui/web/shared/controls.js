@@ -89,7 +89,7 @@ export function notify(text, isError = false) {
 }
 
 export function complain(error) {
-  notify(error.message, true);
+  if (!error.isDeclined) notify(error.message, true);
 }
 
 export function toast() {

@@ -7,8 +7,8 @@ import { newId } from "./wire.js";
 import { t } from "./words.js";
 
 /** `content` is called on every draw. */
-export function openDialog(title, content, look = "") {
-  set({ dialog: { key: newId(), title, content, look }, menu: null });
+export function openDialog(title, content, look = "", closed = () => {}) {
+  set({ dialog: { key: newId(), title, content, look, closed }, menu: null });
 }
 
 export function closeDialog() {
@@ -17,20 +17,23 @@ export function closeDialog() {
 
 export function dialog() {
   if (!state.dialog) return null;
-  const { key, title, content, look } = state.dialog;
+  const { key, title, content, look, closed } = state.dialog;
   const mounted = (node) => {
     node.showModal();
     const first = node.querySelector("input, textarea, select");
     first?.focus();
     if (first?.type === "text") first.select();
   };
-  const onclose = () => state.dialog?.key === key && set({ dialog: null });
+  const onclose = () => {
+    if (state.dialog?.key === key) set({ dialog: null });
+    closed();
+  };
   const head = h("div.dialog-head", h("h2", { id: "dialog-title" }, title), iconButton("close", t("close"), closeDialog));
   return h("dialog", { key, class: look, "aria-labelledby": "dialog-title", mounted, onclose }, head, content());
 }
 
 /** Stays open, with what was typed and the reason, if `submit` fails. */
-export function openForm({ title, text, fields = [], confirm = t("save"), isDanger = false, submit }) {
+export function openForm({ title, text, fields = [], confirm = t("save"), isDanger = false, submit, closed = () => {} }) {
   let problem = null;
   let isSending = false;
   const onsubmit = async (event) => {
@@ -50,7 +53,7 @@ export function openForm({ title, text, fields = [], confirm = t("save"), isDang
     set();
   };
   const confirming = () => h("button.button", { class: isDanger ? "danger" : "primary" }, isSending && spinner(), confirm);
-  openDialog(title, () =>
+  const form = () =>
     h(
       "form.stack",
       { onsubmit },
@@ -58,8 +61,8 @@ export function openForm({ title, text, fields = [], confirm = t("save"), isDang
       fields.filter(Boolean).map(input),
       problem && h("p.problem", { role: "alert" }, problem),
       h("div.row.end", button(t("cancel"), closeDialog), confirming()),
-    ),
-  );
+    );
+  openDialog(title, form, "", closed);
 }
 
 function input({ label, hint, options, rows, ...props }) {
