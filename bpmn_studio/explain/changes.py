@@ -21,6 +21,7 @@ _STEPS = ("step", "step_for", "phase")
 _DECISIONS = ("decision", "unnamed_decision")
 _PLACED = (*_STEPS, *_DECISIONS, "wait", "event", "parallel")
 _MOVES = ("moved", "moved_first")
+_LOOPING = ("insert", "add_branch", "add_handler", "connect", "redirect", "merge_steps", *MOVING_EDITS)
 _CONNECTIONS_TOLD = 3
 
 
@@ -50,7 +51,7 @@ def tell_changes(
             lines += _now_conditional(old, new, key)
     if not any(difference.sentence == "regated" for difference in differences):
         lines += _no_longer_parallel(old, new)
-    loops = _new_loops(old, new)
+    loops = _new_loops(old, new) if edits.may_include(*_LOOPING) else []
     is_connection_told = loops or any(difference.sentence == "branch_to" for difference in differences)
     if lines and not is_connection_told and (connected := edits.by("connect", "redirect")):
         lines += _new_connections(old, new, connected)

@@ -37,6 +37,14 @@ def facts(artifact):
     return nodes | arrows | messages | {x.id: {"label": x.name} for x in (*artifact.lanes, *artifact.pools)}
 
 
+def loops(artifact):
+    """The number of independent cycles."""
+    flow = Flow(artifact)
+    looped = [edge for edge in flow.edges.values() if edge.source_id in flow.reach([edge.target_id])]
+    rings = {frozenset(flow.reach([x.source_id]) & flow.reach([x.source_id], backwards=True)) for x in looped}
+    return len(looped) - len({edge.source_id for edge in looped}) + len(rings)
+
+
 def assert_says_all(before, after, reply):
     was, now = facts(before), facts(after)
 
@@ -117,6 +125,7 @@ def edit_at_random(artifact, random):
         print(edits, english, sep="\n")
         assert bool(english) == bool(spanish) == (artifact.content_hash() != after.content_hash())
         assert not VAGUE.search(english + spanish)
+        assert "New loop" not in english or loops(after) > loops(artifact) or edits[0].op in ("redirect", "move")
         assert_says_all(artifact, after, english)
         assert_says_no_more(artifact, after, edits, differences)
         assert {*disagreements(after)} <= {*disagreements(artifact)}

@@ -123,3 +123,10 @@ def test_the_pictures_have_the_steps_numbers(studio, chat):
     studio.approve(chat.id)
     artifact, picture = chat.view.artifact, studio.export(chat.id, "png").data
     assert picture == render_png(artifact, overlay=Overlay(numbers=step_numbers(artifact))) != render_png(artifact)
+
+
+def test_an_offer_of_approval_accounts_for_every_open_point(chat):
+    automatic = [Step(label=label, kind="service") for label in ("Send invoice", "Charge card")]
+    edits = [e.Describe(name="Billing"), e.SetStart(label="Month ends"), e.Insert(blocks=automatic), e.Confirm()]
+    closing = chat.say("All of it", edits=edits).closing
+    assert f"lists {len(chat.view.outstanding)} open points" in closing[-1] and "optional question" in closing[0]

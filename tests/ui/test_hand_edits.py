@@ -13,7 +13,7 @@ from tests.ui.test_diagram import select_lane
 
 pytestmark = pytest.mark.browser
 IS_UNCOVERED = """() => {
-    const [mark, panel] = ['.marks .selected', '.inspector'].map(q => document.querySelector(q).getBoundingClientRect());
+    const [mark, panel] = ['.selected', '.inspector'].map(q => document.querySelector(q).getBoundingClientRect());
     return mark.right < panel.left + 5 || mark.bottom < panel.top + 5;
 }"""
 
@@ -69,6 +69,7 @@ def test_a_selection_is_dragged_and_deleted_whole_and_the_keyboard_stays(tab, st
     x, y = centre(tab.settle().shape("Register"))
     tab.drag((x, y), (x, tab.find(".viewport").bounding_box()["y"] + 5))
     expect(tab.find(".toast.error")).to_contain_text("outside its pool")
+    tab.press("Close", ".toast")
 
     tab.select("Authorise", "Big?").press("Delete")
     assert [*steps(studio, interview)] == ["Register", "Pay"]

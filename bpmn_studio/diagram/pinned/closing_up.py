@@ -24,8 +24,8 @@ def _narrow(space: Space, start: float, end: float, *, gap: float, band: float, 
             for key, rect in canvas.rects.items()
             if space.is_frame(key) and rect.left <= left and right <= rect.right
         ]
-        amount = min(right - left - gap, min(right, end) - max(left, start), *(x.width - least_frame for x in frames))
-        if amount < PADDING:
+        amount = min([right - left - gap, *(frame.width - least_frame for frame in frames)])
+        if min(amount, min(right, end) - max(left, start)) < PADDING:
             continue
         cut = (left + right - amount) / 2
         for link_id, points in [*canvas.routes.items()]:

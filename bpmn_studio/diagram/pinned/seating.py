@@ -50,6 +50,9 @@ class Seater:
             space.lift(key)
         is_slight = height - old.height <= 2 * PADDING
         rect = Rect.at(old.left, old.cy - height / 2 if is_slight else old.top, width, height)
+        rows = [self._rects[key].cy for key in self._linked(node_id) if key in self._rects]
+        level = (Rect.at(old.left, y - height / 2, width, height) for y in rows if height < old.height)
+        rect = next(filter(old.encloses, level), rect)
         roomy = rect._replace(right=rect.right + GAP - 10)
         if width > old.width and space.obstacles(node_id, roomy):
             space.widen(old.right - 1, width - old.width)

@@ -11,6 +11,7 @@ from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import agenda as agendas
 from bpmn_studio.interview import asking
 from bpmn_studio.interview.approval import reject
+from bpmn_studio.interview.outstanding import outstanding
 from bpmn_studio.interview.records import TurnRecord
 from bpmn_studio.interview.replies.remarks import reply_to_remark
 from bpmn_studio.interview.state import MESSAGE_EXCERPT, MESSAGE_WINDOW, Asked
@@ -33,6 +34,7 @@ def chat(work: Work) -> None:
         changed = [difference.element_id for difference in differences]
         work.context.emit("artifact_changed", artifact_hash=work.artifact.content_hash(), elements=changed)
     question = agendas.move_on(work)
+    _account_for_open_points(work)
     if question:
         work.context.emit("question", key=question.key, about=question.about, **_as_told(question).model_dump())
     if work.context.meter.usage.requests:
@@ -129,6 +131,15 @@ def _dismiss(work: Work, key: str) -> None:
     if agenda.pending and agenda.pending.question.key == key:
         agenda.pending = None
     work.tell("dismissed")
+
+
+def _account_for_open_points(work: Work) -> None:
+    """An offer of approval counts questions. One may cover several of the review's points, and some have none."""
+    asked = [
+        event.details.get("optional_questions") for event in work.context.events if event.type == "approval_requested"
+    ]
+    if asked and asked[0] is not None and (count := len(outstanding(work))) not in (0, asked[0]):
+        work.scratch.closing.append(work.say("open_in_review", count=count))
 
 
 def _as_told(question: Question) -> ClarificationQuestion:

@@ -20,7 +20,7 @@ export function dialog() {
   const { key, title, content, look, closed } = state.dialog;
   const mounted = (node) => {
     node.showModal();
-    const first = node.querySelector("input, textarea, select");
+    const first = node.querySelector("input, textarea, select") ?? node.querySelector(".button.primary");
     first?.focus();
     if (first?.type === "text") first.select();
   };
