@@ -21,7 +21,6 @@ _STEPS = ("step", "step_for", "phase")
 _DECISIONS = ("decision", "unnamed_decision")
 _PLACED = (*_STEPS, *_DECISIONS, "wait", "event", "parallel")
 _MOVES = ("moved", "moved_first")
-_LOOPING = ("insert", "add_branch", "add_handler", "connect", "redirect", "merge_steps", *MOVING_EDITS)
 _CONNECTIONS_TOLD = 3
 
 
@@ -51,7 +50,7 @@ def tell_changes(
             lines += _now_conditional(old, new, key)
     if not any(difference.sentence == "regated" for difference in differences):
         lines += _no_longer_parallel(old, new)
-    loops = _new_loops(old, new) if edits.may_include(*_LOOPING) else []
+    loops = _new_loops(old, new, is_rerouted=edits.may_include("redirect", *MOVING_EDITS))
     is_connection_told = loops or any(difference.sentence == "branch_to" for difference in differences)
     if lines and not is_connection_told and (connected := edits.by("connect", "redirect")):
         lines += _new_connections(old, new, connected)
@@ -67,7 +66,7 @@ def _worth_telling(
     for difference in differences:
         key = difference.element_id
         if difference.sentence in _MOVES:
-            was, now = ((set(n.names.before(key)), _branch(n, key)) for n in (old, new))
+            was, now = ((set(n.names.before(key)), _branch(n, key), n.routes.scope_of(key)) for n in (old, new))
             if (was != now or key in asked) and key not in side_by_side:
                 yield difference
         elif difference.sentence != "rearranged":
@@ -132,7 +131,7 @@ def _decision(narrator: Narrator, gateway_id: str) -> str:
     return Query(narrator, [], [], []).question_at(gateway_id)
 
 
-def _new_loops(old: Narrator, new: Narrator) -> list[str]:
+def _new_loops(old: Narrator, new: Narrator, *, is_rerouted: bool) -> list[str]:
     def identity(narrator: Narrator, edge: BPMNEdge) -> tuple[str, str]:
         """Steps come and go inside a loop, and it is still the one from that fork to that merge."""
         way = way_into(narrator.routes, edge) or edge.source_id
@@ -140,6 +139,8 @@ def _new_loops(old: Narrator, new: Narrator) -> list[str]:
 
     returns = returns_of(new.routes)
     earlier = returns_of(old.routes) if returns else []
+    if len(returns) <= len(earlier) and not is_rerouted:
+        return []
     known, flows = {identity(old, edge) for edge in earlier}, {(edge.id, edge.target_id) for edge in earlier}
     fresh = (edge for edge in returns if identity(new, edge) not in known and (edge.id, edge.target_id) not in flows)
     return [new.say("change.loop", loop=tell_return(new, edge)) for edge in fresh]

@@ -40,9 +40,10 @@ def facts(artifact):
 def loops(artifact):
     """The number of independent cycles."""
     flow = Flow(artifact)
-    looped = [edge for edge in flow.edges.values() if edge.source_id in flow.reach([edge.target_id])]
-    rings = {frozenset(flow.reach([x.source_id]) & flow.reach([x.source_id], backwards=True)) for x in looped}
-    return len(looped) - len({edge.source_id for edge in looped}) + len(rings)
+    links = [(key, other) for key in flow.nodes for other in flow.successors(key)]
+    looped = [source for source, target in links if source in flow.reach([target])]
+    rings = {frozenset(flow.reach([key]) & flow.reach([key], backwards=True)) for key in looped}
+    return len(looped) - len(set(looped)) + len(rings)
 
 
 def assert_says_all(before, after, reply):

@@ -130,6 +130,8 @@ def merge_lanes(draft: Draft, edit: e.MergeLanes) -> None:
     lane, into = _lane(draft, edit.target), _lane(draft, edit.into)
     if lane.id == into.id or lane.process_id != into.process_id or into.parent_id == lane.id:
         raise refusal("lanes_apart")
+    if into.origin == "assumed" and (steps := _steps_of(draft, lane)) and not any(step.role for step in steps):
+        raise refusal("lane_in_use", name=lane.name)
     _merge(draft, lane, into)
 
 
