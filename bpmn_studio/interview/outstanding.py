@@ -31,7 +31,8 @@ def outstanding(view: Snapshot) -> list[Outstanding]:
         own += members_of(point, findings)
         covered |= {finding.key for finding in own}
         is_needed = any(finding.severity == "must_fix" for finding in own)
-        passed.append(Outstanding(point.key, "passed_over", point.question_text, point.about, True, not is_needed))
+        text = next((finding.message for finding in own if finding.key == point.key), point.question_text)
+        passed.append(Outstanding(point.key, "passed_over", text, point.about, True, not is_needed))
     return [
         *(
             Outstanding(f.key, f.severity, f.message, f.elements, f.question is not None, f.severity != "must_fix")

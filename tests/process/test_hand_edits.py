@@ -151,7 +151,7 @@ def test_a_decision_is_removed_together_with_its_steps_in_any_order():
 def test_no_refusal_shows_an_id():
     gateway, authorise = id_of(INVOICES, "Big?"), id_of(INVOICES, "Authorise")
     join = next(edge.target_id for edge in INVOICES.edges if edge.source_id == authorise)
-    assert refusal(INVOICES, e.Remove(target=gateway), e.Rename(target=authorise, label="x")).startswith("“Authorise”")
+    assert refusal(INVOICES, e.Remove(target=gateway), e.Rename(target=authorise, label="x")).endswith("“Authorise”.")
     assert refusal(INVOICES, e.Reassign(target=join, role="Nobody")).startswith("The meeting point after “Big?”")
 
 

@@ -124,7 +124,7 @@ class Draft(Flow):
         if any(name in table for table in (self.nodes, self.edges, self.messages, self.lanes, self.pools)):
             return self.refuse("wrong_kind", name)
         if self.has_gone(name) and name in (base := Flow(self.base)).nodes:
-            return refusal("gone", name=spoken(name_of(base, name), self.language))
+            return refusal("unknown_by_now", name=name, label=spoken(name_of(base, name), self.language))
         return refusal("unknown", name=name)
 
     def is_kind(self, node_id: str, *gateway_types: str) -> bool:

@@ -56,7 +56,10 @@ def _first_failure(edits: list[e.Edit], artifact: ProcessArtifact) -> tuple[int,
             sketch_edits(artifact, edits[:count])
             break
         except StudioError as error:
-            failure = count - 1, str(error.values["name"]) if error.sentence == "process.refused.unknown" else None
+            failure = (
+                count - 1,
+                str(error.values["name"]) if error.sentence.startswith("process.refused.unknown") else None,
+            )
     return failure
 
 

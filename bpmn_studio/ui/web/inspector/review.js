@@ -132,7 +132,7 @@ export function reviewPanel() {
   const list = (draw) => (items) => h("ul.plain", items.map(draw));
   const point = ({ key, group, text, elements, can_answer, can_dismiss }) => {
     const picture = !can_dismiss ? "alert" : group === "passed_over" ? "clock" : "question";
-    const words = !can_dismiss && group === "passed_over" ? t("review.needs_answer", { question: text }) : text;
+    const words = !can_dismiss && group === "passed_over" ? t("review.needs_answer", { text }) : text;
     return entry(key, picture, words, elements, can_answer && answering(key), can_dismiss && dismissing(key));
   };
   return h(
