@@ -83,3 +83,17 @@ def test_jumps_at_random_lose_no_step_and_leave_nothing_behind(seed):
     steps = [f"Al does {name}. {dice.choice(tails).format(dice.randint(1, 5))}" for name in "abcde"]
     artifact, _ = drafted(numbered(" | ".join(steps)))
     assert (labels(artifact), artifact.validation_errors) == (set("abcde"), [])
+
+
+def test_a_table_of_sentences_that_only_an_analyst_can_name_jumps_too(tmp_path):
+    rows = [
+        "1 | Sales | By noon Al does a.",
+        "2 | Sales | At once Al does b. If it fails, go to step 1.",
+        "3 | Legal | Al does c.",
+    ]
+    table = "\n".join(f"| {row} |" for row in ("No. | Responsible | Description", "-- | -- | --", *rows)).encode()
+    assert (
+        read_source("a.md", table, "en").work_parts[0].text.splitlines()[1]
+        == "2. At once Al does b (Responsible: Sales)."
+    )
+    assert_runs(drafted(table)[0], "(a, b)+, c", tmp_path)

@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bpmn_studio.base.text import capitalised
 from bpmn_studio.importers.blocks import Block, Paragraph, is_closed
+from bpmn_studio.importers.documents.cutting import as_paragraphs
 from bpmn_studio.importers.results import Item
 from bpmn_studio.language.directions import JUMP, ONWARDS, Case, Directions, directions_in
 from bpmn_studio.language.lexicon import any_of
+from bpmn_studio.language.roles import column_role
 from bpmn_studio.language.vocabulary import content_words, is_negated
 
 NUMBERED = re.compile(rf"(?:{any_of('step', 'activity')} (\d{{1,3}}) ?[.:)–-]|\(?(\d{{1,3}})(?:\.-|[.)])) ", re.I)
@@ -29,7 +31,8 @@ def without_jumps(blocks: list[Block]) -> tuple[list[Block], list[Item]]:
     items: list[Item] = []
     for number, group in groups:
         text = "\n".join(paragraph.text for paragraph in group)
-        told = directions_in(NUMBERED.sub("", text, count=1)) if number else Directions()
+        doer = text[text.rindex(" (") :] if column_role(text) and " (" in text else ""
+        told = directions_in(NUMBERED.sub("", text.removesuffix(doer), count=1)) if number else Directions()
         if items and told.cases and not told.told and _is_what_is_left(told.cases, items[-1].directions):
             told = Directions([told.cases[0].work] if told.cases[0].work else [], goes=told.cases[0].goes)
         elif not told.jumps:
@@ -39,16 +42,17 @@ def without_jumps(blocks: list[Block]) -> tuple[list[Block], list[Item]]:
             items.append(Item(number, text, Directions(), text))
             continue
         work = [_as_sentence(each) for each in (*told.told, *(case.work for case in told.cases)) if each]
-        kept += [Paragraph(f"{number}. {' '.join(work)}", group[0].place)] if work else []
+        said = " ".join(work).removesuffix(".") + doer if doer else " ".join(work)
+        kept += [Paragraph(f"{number}. {said}", group[0].place)] if work else []
         items.append(Item(number, " ".join(told.told), told, text))
     return kept, items
 
 
 def _by_item(blocks: list[Block]) -> list[tuple[str, list[Paragraph]]]:
-    """Bullets and indented lines belong to the item above them. A list with a table or with extensions is not plain."""
+    """Bullets and indented lines belong to the item above them. A list with extensions is not plain."""
     groups: list[tuple[str, list[Paragraph]]] = []
-    for block in blocks:
-        if not isinstance(block, Paragraph) or _EXTENSION.match(block.text):
+    for block in chain.from_iterable(map(as_paragraphs, blocks)):
+        if _EXTENSION.match(block.text):
             return []
         if (found := NUMBERED.match(block.text)) and not block.depth:
             groups.append((str(int(found[1] or found[2])), [block]))
