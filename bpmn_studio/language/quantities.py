@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from bpmn_studio.base.language import LANGUAGES
 from bpmn_studio.language import vocabulary
@@ -28,8 +29,9 @@ _SMALLER = {
     "seconds": ("seconds", 0),
 }
 _AND, _HALF = any_of("and") + "(?: a)?", any_of("half")
+_COUNT = rf"\d{{1,6}}(?:[.,]\d{{1,2}})?|{'|'.join(_NUMBERS)}|(?={_HALF} )|{any_of('one')}(?= \w+ {_AND} {_HALF})"
 _PART = re.compile(
-    rf"(?:,? (?:{_AND} )?)?(?<![\w.,])(?=\w)(?P<count>\d{{1,6}}(?:[.,]\d{{1,2}})?|{'|'.join(_NUMBERS)}|(?={_HALF} ))"
+    rf"(?:,? (?:{_AND} )?)?(?<![\w.,])(?=\w)(?P<count>{_COUNT})"
     rf"(?P<half>(?: {_AND} )?{_HALF})? ?(?:{'|'.join(f'(?P<{unit}>{any_of(unit)})' for unit in _SMALLER)})[a-z]*"
     rf"(?P<and_half> {_AND} {_HALF}\b)?"
 )
@@ -57,9 +59,10 @@ def number_in(text: str) -> int | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def duration(text: str) -> str | None:
     """A length of time in ISO 8601, if the text gives one."""
-    plain = re.sub(r"(?<=\d)(?=[a-z]{2})", " ", fold(text))
+    plain = re.sub(r"(?<=\d)(?=[a-z]{2})", " ", re.sub(r"(?<=\d)[.,](?=\d{3}\b)", "", fold(text)))
     if parts := _parts_of_a_length(plain):
         return _in_whole_units(parts)
     for unit, form in _UNITS.items():
@@ -77,7 +80,7 @@ def _parts_of_a_length(plain: str) -> dict[str, Decimal]:
     found = _PART.search(plain)
     while found and (unit := next(name for name in _SMALLER if found[name])) not in parts:
         count = found["count"]
-        parts[unit] = Decimal(_NUMBERS[count]) if count in _NUMBERS else amount(count) if count else Decimal(0)
+        parts[unit] = amount(count) if count[:1].isdigit() else Decimal(_NUMBERS.get(count, 1) if count else 0)
         parts[unit] += Decimal("0.5") if found["half"] or found["and_half"] else 0
         found = _PART.match(plain, found.end())
     is_more = len(parts) > 1 or "seconds" in parts or any(count % 1 for count in parts.values())

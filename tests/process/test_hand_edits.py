@@ -68,6 +68,8 @@ LOOP = build([step("a"), Repeat(body=[step("b")], label="Again?", rework=[step("
         ("two and a half hours", "PT2H30M"),
         ("una hora y media", "PT1H30M"),
         ("media hora", "PT30M"),
+        ("a day and a half", "P1DT12H"),
+        ("1,000 hours", "PT1000H"),
         ("30 seconds", "PT30S"),
         ("Second reminder after 5 days", "P5D"),
     ],
