@@ -1,6 +1,7 @@
 """The one door for files: tells what a file is, and reads it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from bpmn_studio.base import limits
@@ -15,11 +16,12 @@ from bpmn_studio.importers.decoding import text_of
 from bpmn_studio.importers.documents.captions import read_captions
 from bpmn_studio.importers.documents.cutting import parts_of, passages_of
 from bpmn_studio.importers.documents.dialogue import as_statements
+from bpmn_studio.importers.documents.jumps import without_jumps
 from bpmn_studio.importers.documents.outline import outline_of
 from bpmn_studio.importers.documents.plain import read_plain
 from bpmn_studio.importers.documents.side_tables import without_side_tables
 from bpmn_studio.importers.documents.transcripts import as_turns
-from bpmn_studio.importers.documents.word import read_word
+from bpmn_studio.importers.documents.word import read_comments, read_word
 from bpmn_studio.importers.flowcharts.formats.drawio_files import read_drawio, read_drawio_picture
 from bpmn_studio.importers.flowcharts.formats.mermaid import read_mermaid
 from bpmn_studio.importers.flowcharts.formats.mermaid_text import flowcharts_in
@@ -32,7 +34,8 @@ from bpmn_studio.importers.results import Document, Model, Part
 from bpmn_studio.importers.striking import without_struck
 from bpmn_studio.importers.tables.delimited import read_delimited
 from bpmn_studio.importers.tables.reader import matrix_among, read_step_table, step_table_among
-from bpmn_studio.locales.catalogue import explain, say
+from bpmn_studio.locales.catalogue import explain, quoted, say
+from bpmn_studio.process.artifact import ProcessArtifact
 
 __all__ = ["ACCEPTED_EXTENSIONS", "Document", "Model", "Part", "read_source"]
 
@@ -47,38 +50,52 @@ _LINE_ENDS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]{1,12};base64,[A-Za-z0-9+/=]*")
 
 
-def read_source(name: str, data: bytes, language: Language) -> Document | Model:
-    """Raises a `StudioError` that names the file, the cause and what to do. Places and oddities are in `language`."""
+def read_source(
+    name: str, data: bytes, language: Language, pages: Collection[int] = (), current: ProcessArtifact | None = None
+) -> Document | Model:
+    """Raises a `StudioError` that names the file, the cause and what to do. Places and oddities are in `language`.
+
+    Of a drawing only the `pages` are read, if any are given. They count from 1. The `current` process tells
+    which of two wordings in the studio's own document is the client's.
+    """
     if len(data) > limits.FILE_BYTES:
         raise refused(ErrorCode.LIMIT_EXCEEDED, "too_large", name, limit=limits.FILE_BYTES // 2**20)
     if sniffing.is_package(data):
-        return _read_package(Package(data, name), language)
+        return _read_package(Package(data, name), language, pages, current)
     if sniffing.is_png(data):
-        return read_flowchart(read_drawio_picture(data, name), name, language)
+        return read_flowchart(read_drawio_picture(data, name), name, language, pages)
     if sniffing.is_pdf(data):
         from bpmn_studio.importers.documents.pdf import read_pdf
 
         blocks, unread = read_pdf(data, name)
-        pages = shortened(", ".join(map(str, unread)), 60)
-        oddities = [say("sources.unread_pages", language, count=len(unread), pages=pages)] if unread else []
-        return _read_blocks(blocks, name, language, oddities)
+        named = shortened(", ".join(map(str, unread)), 60)
+        oddities = [say("sources.unread_pages", language, count=len(unread), pages=named)] if unread else []
+        return _read_blocks(blocks, name, language, oddities, current)
     sniffing.refuse_foreign(data, name)
-    return _read_text(data, name, language)
+    return _read_text(data, name, language, pages, current)
 
 
-def _read_package(package: Package, language: Language) -> Document | Model:
+def _read_package(
+    package: Package, language: Language, pages: Collection[int], current: ProcessArtifact | None
+) -> Document | Model:
     kind = sniffing.package_kind(package)
     package.check_markup()
     if kind == "docx":
-        return _read_blocks(read_word(package), package.name, language, [])
+        source = _read_blocks(read_word(package), package.name, language, [], current)
+        comments = read_comments(package) if isinstance(source, Model) and source.is_revision else []
+        said = ((quoted(shortened(words, 60), language), shortened(text, 300)) for words, text in comments)
+        source.oddities.extend(say("sources.report.comment", language, words=words, text=text) for words, text in said)
+        return source
     if kind == "vsdx":
-        return read_flowchart(read_visio(package), package.name, language)
+        return read_flowchart(read_visio(package), package.name, language, pages)
     from bpmn_studio.importers.tables.workbook import read_sheets
 
     return read_step_table(read_sheets(package), package.name, language)
 
 
-def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
+def _read_text(
+    data: bytes, name: str, language: Language, pages: Collection[int], current: ProcessArtifact | None
+) -> Document | Model:
     text = text_of(data, name)
     kind = sniffing.text_kind(text, name)
     if kind == "bpmn":
@@ -87,7 +104,7 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if kind == "json":
         return Model(read_json(data, name))
     if kind == "drawio":
-        return read_flowchart(read_drawio(text, name), name, language)
+        return read_flowchart(read_drawio(text, name), name, language, pages)
     check_size(name, "lines", sum(map(text.count, _LINE_ENDS)), refusals.LINES)
     text = _EMBEDDED_PICTURE.sub("data:", text)
     # Most of a transcript is timings.
@@ -95,7 +112,7 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if kind == "captions":
         return _read_blocks(read_captions(text), name, language, [])
     if kind == "mermaid":
-        return _read_mermaid(text, name, language)
+        return _read_mermaid(text, name, language, pages)
     if kind == "table":
         return read_step_table([read_delimited(text, name)], name, language)
     if sniffing.extension_of(name) != "md" and "\t" in text and (table := step_table_among([_tabbed(text)])):
@@ -105,21 +122,21 @@ def _read_text(data: bytes, name: str, language: Language) -> Document | Model:
     if blocks := flowcharts_in(text):
         has_prose = len(text.split()) - sum(len(block.split()) for _, block in blocks) > _WORDS_OF_PROSE
         try:
-            model = _read_mermaid(text, name, language)
-            return Model(model.artifact, [say("flowcharts.text_beside", language)] * has_prose + model.oddities)
+            model = _read_mermaid(text, name, language, pages)
+            return replace(model, oddities=[say("flowcharts.text_beside", language)] * has_prose + model.oddities)
         except StudioError as error:
             if not has_prose:
                 raise
             # The procedure can be read without its illustration.
             unread = [explain(error, language)]
-    return _read_blocks(read_plain(text, is_markdown=is_markdown), name, language, unread)
+    return _read_blocks(read_plain(text, is_markdown=is_markdown), name, language, unread, current)
 
 
-def _read_mermaid(text: str, name: str, language: Language) -> Model:
+def _read_mermaid(text: str, name: str, language: Language, pages: Collection[int]) -> Model:
     if not (blocks := flowcharts_in(text)):
         raise refused(ErrorCode.FILE_FOREIGN, "other_mermaid", name)
     check_size(name, "pages", len(blocks), refusals.PAGES)
-    return read_flowchart(read_mermaid(blocks, name), name, language)
+    return read_flowchart(read_mermaid(blocks, name), name, language, pages)
 
 
 def _tabbed(text: str) -> Table:
@@ -127,10 +144,12 @@ def _tabbed(text: str) -> Table:
     return read_delimited(text, "", delimiters="\t")
 
 
-def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: list[str]) -> Document | Model:
+def _read_blocks(
+    blocks: list[Block], name: str, language: Language, oddities: list[str], current: ProcessArtifact | None = None
+) -> Document | Model:
     if not blocks:
         raise refused(ErrorCode.FILE_EMPTY, "no_text", name)
-    if own := read_report(blocks, name, language):
+    if own := read_report(blocks, name, language, current):
         return replace(own, oddities=[*oddities, *own.oddities])
     blocks = as_statements(as_turns(blocks) or blocks)
     outline = outline_of(blocks)
@@ -146,10 +165,19 @@ def _read_blocks(blocks: list[Block], name: str, language: Language, oddities: l
     steps, struck = without_struck(outline.procedure, language)
     parts, long_parts = parts_of(steps, language), parts_of(steps, language, limits.MESSAGE_CHARACTERS)
     passages = passages_of(without_struck(blocks, language)[0], language)
-    return Document(outline.title, outline.front_matter(), parts, passages, [*oddities, *struck], long_parts, details)
+    document = Document(
+        outline.title, outline.front_matter(), parts, passages, [*oddities, *struck], long_parts, details
+    )
+    work, items = without_jumps(steps)
+    return replace(document, work_parts=parts_of(work, language, limits.MESSAGE_CHARACTERS), items=items)
 
 
 def holds_step_table(markdown: str) -> bool:
     return "|" in markdown and bool(
         step_table_among([b for b in read_plain(markdown, is_markdown=True) if isinstance(b, Table)])
     )
+
+
+def holds_jumps(markdown: str) -> bool:
+    """Whether it is a numbered list whose jumps code can lay."""
+    return markdown.count("\n") > 1 and bool(without_jumps(read_plain(markdown, is_markdown=True))[1])

@@ -11,6 +11,7 @@ from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import agenda as agendas
 from bpmn_studio.interview import asking
 from bpmn_studio.interview.approval import reject
+from bpmn_studio.interview.outstanding import outstanding
 from bpmn_studio.interview.records import TurnRecord
 from bpmn_studio.interview.replies.remarks import reply_to_remark
 from bpmn_studio.interview.state import MESSAGE_EXCERPT, MESSAGE_WINDOW, Asked
@@ -33,6 +34,7 @@ def chat(work: Work) -> None:
         changed = [difference.element_id for difference in differences]
         work.context.emit("artifact_changed", artifact_hash=work.artifact.content_hash(), elements=changed)
     question = agendas.move_on(work)
+    _account_for_open_points(work)
     if question:
         work.context.emit("question", key=question.key, about=question.about, **_as_told(question).model_dump())
     if work.context.meter.usage.requests:
@@ -131,6 +133,15 @@ def _dismiss(work: Work, key: str) -> None:
     work.tell("dismissed")
 
 
+def _account_for_open_points(work: Work) -> None:
+    """An offer of approval counts questions. One may cover several of the review's points, and some have none."""
+    asked = [
+        event.details.get("optional_questions") for event in work.context.events if event.type == "approval_requested"
+    ]
+    if asked and asked[0] is not None and (count := len(outstanding(work))) not in (0, asked[0]):
+        work.scratch.closing.append(work.say("open_in_review", count=count))
+
+
 def _as_told(question: Question) -> ClarificationQuestion:
     return ClarificationQuestion(**{name: getattr(question, name) for name in ClarificationQuestion.model_fields})
 
@@ -176,12 +187,14 @@ def _seal(work: Work, differences: list[Difference], question: Question | None) 
     excerpts = [{"role": role, "content": _excerpt(role, text)} for role, text in spoken if text]
     work.state["messages"] = [*work.state["messages"], *excerpts][-MESSAGE_WINDOW:]
     steps = [node for node in artifact.nodes if isinstance(node, ActivityNode)]
+    front = artifact.front_matter
+    roles = [*(lane.name for lane in artifact.lanes), *(pool.name for pool in artifact.pools)]
     summary = Summary(
         name=artifact.process_name,
         status=work.state["current_phase"],
         language=work.language,
         step_count=len(steps),
-        search_text=" ".join([*(step.label for step in steps), *(lane.name for lane in artifact.lanes)]),
+        search_text=" ".join([front.code, front.owner, *(step.label for step in steps), *roles]),
         details={"first_step": steps[0].label if steps else ""},
     )
     work.state["finished"] = work.store.turns.seal(

@@ -5,7 +5,7 @@ from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.text import shortened
 from bpmn_studio.importers.flowcharts.formats.mermaid_text import flowcharts_in
-from bpmn_studio.importers.reader import holds_step_table
+from bpmn_studio.importers.reader import holds_jumps, holds_step_table
 from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import asking
 from bpmn_studio.interview.reading import asks_something, is_aside, read_message
@@ -144,7 +144,7 @@ def _read(work: Work, action: a.Say) -> None:
         work.scratch.is_aside = True
         work.tell("empty_message")
     elif len(data := text.encode(errors="replace")) <= limits.FILE_BYTES and (
-        flowcharts_in(text) or (not is_under_way and holds_step_table(text))
+        flowcharts_in(text) or (not is_under_way and _is_read_by_code(work, text))
     ):
         _follow_action(work, a.ReadPaste(blob=work.store.blobs.put_bytes(work.interview_id, data)))
     elif len(text) > limits.MESSAGE_CHARACTERS:
@@ -157,6 +157,11 @@ def _read(work: Work, action: a.Say) -> None:
         if reading.intent == "other_language" or (is_under_way and reading.intent in ("answer", "unclear", "lost")):
             work.state["language"] = spoken_so_far
         _answer(work, reading)
+
+
+def _is_read_by_code(work: Work, text: str) -> bool:
+    """Such a paste is taken as a file, so that the two give one process."""
+    return holds_step_table(text) or (not work.analyst.can_repair and holds_jumps(text))
 
 
 def _typed_option(work: Work, text: str) -> int | None:
