@@ -24,6 +24,7 @@ def test_numbers(text, number):
         ("once 3 days pass", "P3D"),
         ("un plazo de once días", "P11D"),
         ("after a few days", None),
+        ("a fortnight", "P2W"),
         ("soon", None),
     ],
 )

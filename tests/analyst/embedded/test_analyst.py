@@ -10,6 +10,7 @@ from bpmn_studio.analyst.embedded.tagging.encoder import MODEL_FOLDER
 from bpmn_studio.analyst.protocol import Request
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.process.artifact import ProcessArtifact
+from bpmn_studio.process.flow import Flow, step_numbers
 from bpmn_studio.studio import Studio
 from tests.analyst.embedded.chats import assert_runs, roles
 
@@ -74,3 +75,29 @@ def test_a_missing_model_is_a_clear_error(tmp_path):
 
 def test_the_model_files_are_at_most_60_mb():
     assert sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) <= 60_000_000
+
+
+def test_a_pasted_list_with_jumps_gives_the_process_of_its_file():
+    listed = "1. Ann asks for leave.\n2. The boss reads it.\n3. If it is wrong, go back to step 1.\n4. HR books it."
+    with Studio() as studio:
+        pasted, attached = studio.create("en"), studio.create("en")
+        studio.say(pasted, listed)
+        studio.act(attached, studio.attach(attached, "leave.md", listed.encode()))
+        one, other = (studio.artifact(interview) for interview in (pasted, attached))
+    assert len(one.edges) > len(one.nodes) - 1
+    assert (one.nodes, one.edges) == (other.nodes, other.edges)
+
+
+@pytest.mark.parametrize("place", ['After "Report fraud"', "After step 1"])
+def test_a_quoted_label_or_a_number_places_a_step_in_a_vendors_file(place, shared_data):
+    with Studio() as studio:
+        interview = studio.create("en")
+        data = (shared_data / "miwg" / "vendors" / "camunda-C.9.0.bpmn").read_bytes()
+        studio.act(interview, studio.attach(interview, "fraud.bpmn", data))
+        numbers = step_numbers(before := studio.artifact(interview))
+        anchor = next(
+            n for n in before.nodes if (n.label == "Report fraud" if '"' in place else numbers.get(n.id) == 1)
+        )
+        studio.say(interview, f"{place}, the clerk calls the police")
+        flow = Flow(studio.artifact(interview))
+    assert [flow.nodes[edge.target_id].label for edge in flow.outs[anchor.id]] == ["Call police"]

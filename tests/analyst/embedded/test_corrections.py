@@ -49,6 +49,8 @@ FLOWS = {
     "|merge>pack *Packing* |merge>bill and *billing* are one: {Prepare}.": DRAWN.replace("(pack & bill)", "prepare"),
     "|split>ship *Shipping* is two: | *load* | and *drive*.": DRAWN.replace("ship", "load, drive"),
     "|loop>log It goes back to the *logging*.": DRAWN.replace("(fix, check)*", "(fix, log, check)*"),
+    "|loop>fix After the *fix* |loop>log it goes to *logging*.": DRAWN.replace("(fix, check)*", "(fix, log, check)*"),
+    "|del>log Drop ~the third box~.": DRAWN.replace("(fix, check)*", "check*"),
     "|in>complete.no If {incomplete}, |end it ends there.": f"log, check, (fix | {DRAWN[27:]})",
     "|in>complete.no If {incomplete} | we also *phone*.": DRAWN.replace("fix,", "fix, phone,"),
     "|always>sign Every order is *signed*.": DRAWN.replace("(sign, chase?)?", "sign, chase?"),
@@ -102,9 +104,16 @@ def test_two_changes_in_one_message():
     assert (roles(chat)["Deliver goods"], roles(chat)["Bill client"]) == ("Stores", "Sales")
 
 
-def test_all_of_a_role_goes_to_another():
+def test_a_new_name_may_follow_in_a_sentence_of_its_own():
     chat = drawn()
-    chat.say("|role What {stores} does is now [Logistics].")
+    chat.say("|rename>ship *Ship* sounds odd. |x {Deliver goods}")
+    assert "Deliver goods" in steps(chat)
+
+
+@pytest.mark.parametrize("old", ["{stores}", "stores"])
+def test_all_of_a_role_goes_to_another(old):
+    chat = drawn()
+    chat.say(f"|role What {old} does is now [Logistics].")
     assert [label for label, role in roles(chat).items() if role == "Logistics"] == ["Pack goods", "Ship goods"]
 
 
@@ -127,6 +136,13 @@ def test_what_changes_nothing(message, intent):
     chat = drawn()
     reading = chat.say(message)
     assert (reading.intent, chat.artifact) == (intent, drawn().artifact)
+
+
+@pytest.mark.parametrize("message", ["|del>log Don't remove the *logging*.", "|del>log No quites el *registro*."])
+def test_a_negated_order_is_none_whatever_the_model_says(message):
+    chat = drawn()
+    chat.say(message)
+    assert chat.artifact == drawn().artifact
 
 
 def test_a_complaint_is_a_note_on_its_step():

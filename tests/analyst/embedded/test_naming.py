@@ -162,3 +162,17 @@ def test_the_story_goes_on_after_an_outside_party():
 )
 def test_a_spanish_question_is_in_the_indicative(told, question):
     assert decision(marked(f"| *Abre* <la caja>. |if {told}, *llama* <al jefe>.", language="es"))[0] == question
+
+
+def test_the_object_is_the_one_beside_the_action():
+    assert [*steps(marked("| <Captions>: <the subtitles> are *generated*."))] == ["Generate subtitles"]
+
+
+@pytest.mark.parametrize("slip", ["wait, no,", "sorry,", "or rather"])
+def test_a_doer_mended_in_mid_sentence(slip):
+    assert roles(marked(f"| [The intern], {slip} [the editor] *signs* <the proof>.")) == {"Sign proof": "Editor"}
+
+
+def test_the_first_person_is_whoever_speaks():
+    turns = "| Compras: [Almacén] *cuenta* <las cajas>.\n| Compras: Luego *pido* <las cotizaciones>."
+    assert roles(marked(turns, language="es")) == {"Contar cajas": "Almacén", "Pedir cotizaciones": "Compras"}

@@ -8,6 +8,7 @@ from bpmn_studio.analyst.embedded.building.outcome import Outcome
 from bpmn_studio.analyst.embedded.codes import CORRECTIONS, STORY
 from bpmn_studio.analyst.embedded.parsing.beam import Parse
 from bpmn_studio.base.language import Language
+from bpmn_studio.explain.changes import tell_changes
 from bpmn_studio.language.labels import as_proposal
 from bpmn_studio.process import edits as e
 from bpmn_studio.process.artifact import ProcessArtifact
@@ -91,6 +92,6 @@ def options(rivals: Sequence[Rival], before: ProcessArtifact, language: Language
     found: dict[str, Option] = {}
     for outcome in (rival.outcome for rival in rivals if rival.outcome.edits and not rival.outcome.answer):
         if outcome.change and (changes := diff(before, outcome.change.artifact)):
-            label = as_proposal([change.describe(language) for change in changes[:3]], language)
+            label = as_proposal(tell_changes(before, outcome.change.artifact, changes, language)[:3], language)
             found.setdefault(label, Option(label=label, edits=[*outcome.edits, *outcome.details]))
     return [*found.values()][:_MOST_OFFERED]

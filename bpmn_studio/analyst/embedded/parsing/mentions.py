@@ -10,6 +10,8 @@ from bpmn_studio.language.folding import bare, fold
 from bpmn_studio.language.lexicon import any_of
 from bpmn_studio.language.messages import opens_with, places_in, quoted_in, step_number_in
 
+_A_STORY = 8
+
 
 def named_by_place(unit: int, scene: Scene) -> list[int]:
     return scene.of_kind("step")[places_in(scene.clause(unit).text)]
@@ -67,6 +69,9 @@ def overruled(unit: int, state: State, scene: Scene) -> list[tuple[str, str]]:
     )
     if is_refused or opens_with(clause.text, "negated_order"):
         return [(code, "keep") for code in (*CORRECTIONS, "step")]
+    if scene.known and len(scene.clauses) < _A_STORY and opens_with(clause.text, "after"):
+        is_place = named_outright(unit, scene.of_kind("step"), scene) and not clause.one("value")
+        return [(code, "after") for code in ("ref", "if", "first", "last")[: 4 if is_place else not scene.is_telling]]
     if opens_with(clause.text, "meanwhile"):
         return [("step", "par")] * (state.last_step is not None)
     if rest and rest[0].sentence == clause.sentence and opens_with(rest[0].text, "while"):
