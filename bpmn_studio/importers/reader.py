@@ -170,14 +170,3 @@ def _read_blocks(
     )
     work, items = without_jumps(steps)
     return replace(document, work_parts=parts_of(work, language, limits.MESSAGE_CHARACTERS), items=items)
-
-
-def holds_step_table(markdown: str) -> bool:
-    return "|" in markdown and bool(
-        step_table_among([b for b in read_plain(markdown, is_markdown=True) if isinstance(b, Table)])
-    )
-
-
-def holds_jumps(markdown: str) -> bool:
-    """Whether it is a numbered list whose jumps code can lay."""
-    return markdown.count("\n") > 1 and bool(without_jumps(read_plain(markdown, is_markdown=True))[1])

@@ -9,11 +9,7 @@ from bpmn_studio.analyst.embedded.units import Scene
 from bpmn_studio.analyst.protocol import Reading, Request
 from bpmn_studio.base.language import Language
 from bpmn_studio.base.text import storable
-from bpmn_studio.importers.documents.cutting import as_markdown
-from bpmn_studio.importers.documents.dialogue import as_statements
-from bpmn_studio.importers.documents.outline import outline_of
-from bpmn_studio.importers.documents.plain import read_plain
-from bpmn_studio.importers.documents.transcripts import as_turns
+from bpmn_studio.importers.pasting import procedure_in
 from bpmn_studio.language.detection import language_of
 from bpmn_studio.language.messages import command_in
 from bpmn_studio.process.fragments import Step
@@ -24,7 +20,6 @@ if TYPE_CHECKING:
 # A longer message reads the same whatever was asked: people go on talking past a question.
 _LONGEST_ANSWER = {"else": 45, "who": 12}
 _SHORT_ANSWER = 7
-_FEW_BLOCKS = 3
 _LOADING = threading.Lock()
 _LOADED: dict[Path | None, "Model"] = {}
 
@@ -61,7 +56,7 @@ def read_with(model: "Model", request: Request) -> Reading:
     from bpmn_studio.analyst.embedded.parsing.board import board_of
 
     said = storable(request.text)
-    text = shape(said if request.is_document else _as_read_from_a_file(said))
+    text = shape(said if request.is_document else procedure_in(said))
     text = text if text.words else shape(said.strip(" .)"))
     if command := None if request.is_document else command_in(said):
         return Reading.model_validate({"intent": command, "memory": request.memory})
@@ -76,12 +71,6 @@ def read_with(model: "Model", request: Request) -> Reading:
     subject = next((board.units[key] for key in about if key in board.units), None)
     scene = Scene(text, [], board.elements if board.has_steps else [], asked, subject, board.is_telling)
     return Dialogue(request, board, model.score(scene, request.should_stop), model, language).reading(weighing.MARGIN)
-
-
-def _as_read_from_a_file(said: str) -> str:
-    """A long paste loses its cover and front matter, as a file does."""
-    blocks = as_statements(as_turns(read_plain(said, is_markdown=True)))
-    return as_markdown((len(blocks) > _FEW_BLOCKS and outline_of(blocks).procedure) or blocks)
 
 
 def step_from(said: str, language: Language) -> Step:

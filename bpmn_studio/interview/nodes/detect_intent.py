@@ -5,7 +5,7 @@ from bpmn_studio.base import limits
 from bpmn_studio.base.errors import ErrorCode, StudioError
 from bpmn_studio.base.text import shortened
 from bpmn_studio.importers.flowcharts.formats.mermaid_text import flowcharts_in
-from bpmn_studio.importers.reader import holds_jumps, holds_step_table
+from bpmn_studio.importers.pasting import holds_jumps, holds_step_table
 from bpmn_studio.interview import actions as a
 from bpmn_studio.interview import asking
 from bpmn_studio.interview.reading import asks_something, is_aside, read_message

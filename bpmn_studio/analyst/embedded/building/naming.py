@@ -77,17 +77,16 @@ class Names:
     def label(self, unit: int, fallback: str = "") -> str:
         scene = self.scores.scene
         clause, action = scene.clause(unit), self.scores.action(scene.clause(unit))[0]
-        following = scene.text.between(action.end, clause.end)
         marked = max(span.end for span in (action, *clause.all("object")))
-        rests = [span.text for span in clause.all("rest")]
-        rests = rests or [labels.complement(scene.text.between(marked, clause.end), self.language)]
+        following, rest = (scene.text.between(first, clause.end) for first in (action.end, marked))
+        rests = [span.text for span in clause.all("rest")] or [labels.complement(rest, self.language)]
         thing = self._object(clause)
         if thing and thing.first == action.end + 1 and following.partition(" ")[0] in word_class("particle"):
             rests.insert(0, following.partition(" ")[0])
         said = thing.text if thing else labels.adjacent_object(following) if len(clause.spans) == 1 else ""
-        if thing and thing.first == scene.text.sentences[clause.sentence].start and said[1:].islower():
-            said = said.lower()
-        return labels.step_label(action.text, said or self._thing_meant(unit, fallback), rests, self.language)
+        is_capital = thing and thing.first == scene.text.sentences[clause.sentence].start and said[1:].islower()
+        said = said.lower() if is_capital else said or self._thing_meant(unit, fallback)
+        return labels.step_label(action.text, said, rests, self.language)
 
     def _object(self, clause: Clause) -> Span | None:
         action, named = self.scores.action(clause)[0], (s for s in clause.all("object") if not is_pronoun(s.text))
