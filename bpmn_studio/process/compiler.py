@@ -21,10 +21,12 @@ from bpmn_studio.process.editing import (
 )
 from bpmn_studio.process.editing.closing import Guard, tidy
 from bpmn_studio.process.editing.draft import Draft
+from bpmn_studio.process.editing.rewiring import rewire
 from bpmn_studio.process.evidence import Source
 from bpmn_studio.process.fragments import Block, Choice, Step, Wait
 from bpmn_studio.process.integrity import integrity_faults
 from bpmn_studio.process.normal import normalised
+from bpmn_studio.process.rewiring import Rewire
 from bpmn_studio.process.update import ProcessUpdate, apply_update, check_limits, update_between
 
 Handler = Callable[[Draft, Any], None]
@@ -62,6 +64,8 @@ _OF_DETAILS: dict[type, Handler] = {
     e.ReorderLanes: roles.reorder_lanes,
     e.LaneToPool: roles.lane_to_pool,
     e.PoolToLane: roles.pool_to_lane,
+    # It changes the flow, but needs no guard: the outline has judged it, and it checks that nothing has moved since.
+    Rewire: rewire,
 }
 _MAY_EMPTY_A_LANE = (
     e.Remove,

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from bpmn_studio.process.fragments import Block, OnEvent, Said, StepKind
 from bpmn_studio.process.nodes import Note, Text
+from bpmn_studio.process.rewiring import Rewire
 
 
 class Placed(Said):
@@ -313,6 +314,7 @@ Edit = Annotated[
     | AddHandler
     | Connect
     | Redirect
+    | Rewire
     | SetStart
     | Confirm
     | Close
