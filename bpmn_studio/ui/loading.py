@@ -32,11 +32,11 @@ def page_is_up(visit: Visit) -> None:
 
 @cache
 def _calls() -> dict[str, Callable[..., Any]]:
-    from bpmn_studio.ui.calls import files, history, interview, library, process, settings, source
+    from bpmn_studio.ui.calls import files, history, interview, library, outline, process, settings, source
 
     return {
         function.__name__: validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
-        for module in (files, history, interview, library, process, settings, source)
+        for module in (files, history, interview, library, outline, process, settings, source)
         for function in module.CALLS
     }
 

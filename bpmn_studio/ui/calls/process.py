@@ -5,7 +5,6 @@ import hashlib
 from bpmn_studio.diagram.dot import to_dot
 from bpmn_studio.explain import scenarios as stories
 from bpmn_studio.explain.answers import evidence_for
-from bpmn_studio.explain.narration import step_sentences
 from bpmn_studio.process.flow import Flow
 from bpmn_studio.ui.preview import preview_of
 from bpmn_studio.ui.visit import Graph, Json, Visit
@@ -13,11 +12,6 @@ from bpmn_studio.ui.visit import Graph, Json, Visit
 
 def evidence(visit: Visit, interview: str, element: str) -> list[str]:
     return evidence_for(visit.studio.artifact(interview), element, visit.language)
-
-
-def steps(visit: Visit, interview: str) -> list[Json]:
-    view = visit.studio.view(interview)
-    return [{"id": key, "sentence": text} for key, text in step_sentences(view.artifact, view.language).items()]
 
 
 def xml(visit: Visit, interview: str) -> str:
@@ -52,4 +46,4 @@ def preview(visit: Visit, interview: str, question_key: str, option: int, diagra
     return preview_of(now, choices[option].edits, visit.language, diagram)
 
 
-CALLS = (evidence, steps, xml, graph, scenarios, preview)
+CALLS = (evidence, xml, graph, scenarios, preview)

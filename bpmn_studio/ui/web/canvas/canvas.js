@@ -3,7 +3,7 @@
 import { Bearings } from "./bearings.js";
 import { build, h, patch } from "../shared/dom.js";
 import { boxOf, handleOf, isFrame } from "./geometry.js";
-import { set, state } from "../shared/state.js";
+import { set, state, tabWithDiagram } from "../shared/state.js";
 import { look } from "../shared/turns.js";
 import { around, parseSvg, Viewport } from "./viewport.js";
 import { nameOf, t } from "../shared/words.js";
@@ -122,7 +122,7 @@ export function select(ids) {
 /** Points elements out without changing which panel is open. */
 export function pointOut(ids) {
   const present = ids.filter((id) => Object.hasOwn(state.process.elements, id));
-  set({ tab: "diagram" });
+  set({ tab: tabWithDiagram() });
   bringIntoView(present);
   drawSketch(present.map((id) => outline(state.process.elements[id], "pulse", performance.now())));
 }

@@ -3,7 +3,7 @@
 import { bringIntoView } from "./canvas.js";
 import { complain, iconButton, notify, select } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
-import { set, state } from "../shared/state.js";
+import { set, state, tabWithDiagram } from "../shared/state.js";
 import { call } from "../shared/wire.js";
 import { nameOf, t } from "../shared/words.js";
 
@@ -14,7 +14,7 @@ export async function playScenario(index = 0, { isAsked = false } = {}) {
   const all = await call("scenarios", { interview: state.view.id }).catch(complain);
   if (!all || hash !== state.process?.hash) return;
   if (!all[index]) return notify(t("scenario.none"));
-  set({ tab: "diagram", panel: null, selection: [] });
+  set({ tab: tabWithDiagram(), panel: null, selection: [] });
   stepTo({ all, index, isAsked }, isAsked ? all[index].stops.length - 1 : 0);
 }
 

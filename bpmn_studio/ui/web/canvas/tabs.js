@@ -1,6 +1,5 @@
-// The other ways to see the process: its steps in words, the plain graph, and the XML.
+// The other ways to see the process: the plain graph, and the XML.
 
-import { bringIntoView, select } from "./canvas.js";
 import { button, complain, loading, notify } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { Fetched } from "../shared/fetched.js";
@@ -8,7 +7,6 @@ import { set, state } from "../shared/state.js";
 import { Viewport } from "./viewport.js";
 import { t } from "../shared/words.js";
 
-const steps = new Fetched("steps");
 const xml = new Fetched("xml");
 const graph = new Fetched("graph");
 const graphView = new Viewport({ arrange: openGraph });
@@ -21,28 +19,6 @@ function openGraph() {
   const { box, width } = graphView;
   const scale = Math.max(0.9, graphView.scaleToFit());
   graphView.centre({ ...box, width: Math.min(box.width, width / scale - 24) }, scale);
-}
-
-export function stepsTab() {
-  const row = ({ id, sentence }) => {
-    const { number, label, role, origin } = state.process.elements[id];
-    const choose = () => {
-      select([id]);
-      bringIntoView([id]);
-    };
-    return h(
-      "tr",
-      { key: id, class: state.selection.includes(id) && "chosen" },
-      h("td.number", number),
-      h("th", { scope: "row" }, button(label || "—", choose, { look: "link" })),
-      h("td", role ?? "—"),
-      h("td", sentence),
-      h("td", h("span.status", { class: origin }, t(`origin.${origin}`))),
-    );
-  };
-  const heads = ["number", "step", "role", "words", "origin"].map((name) => h("th", { scope: "col" }, t(`steps.${name}`)));
-  const table = (rows) => h("table", h("thead", h("tr", heads)), h("tbody", rows.filter(({ id }) => state.process.elements[id]).map(row)));
-  return h("div.table-holder.sheet-of-text", { tabindex: 0 }, steps.show(ofInterview(), state.process.hash, table));
 }
 
 export function xmlTab() {

@@ -5,6 +5,7 @@ import { button } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { downloadTemplate } from "../shared/files.js";
 import { icon } from "../shared/icons.js";
+import { startOutlining } from "../outline/pane.js";
 import { may, state } from "../shared/state.js";
 import { create, isBusy } from "../shared/turns.js";
 import { t } from "../shared/words.js";
@@ -22,8 +23,13 @@ function example([name, picture]) {
   return h("button.example", { type: "button", onclick }, icon(picture), h("strong", t(`example.${name}.title`)), h("span", t(`example.${name}.note`)));
 }
 
+export function comingSoon(...more) {
+  return h("div.welcome", h("div.blank", icon("tidy"), h("h2", t("start.soon")), more));
+}
+
 export function welcome() {
-  if (!may("edit") || state.view?.question) return h("div.welcome", h("div.blank", icon("tidy"), h("h2", t("start.soon"))));
+  const typeSteps = may("edit") && button(t("outline.begin"), startOutlining, { look: "link" });
+  if (!may("edit") || state.view?.question) return comingSoon(typeSteps);
   return h(
     "div.welcome",
     h("h2", t("start.title")),
@@ -32,6 +38,6 @@ export function welcome() {
     h("div.examples", Object.entries(EXAMPLES).map(example)),
     h("h3", t("start.existing")),
     h("button.drop", { type: "button", onclick: chooseFiles }, icon("upload"), h("strong", t("start.drop")), h("span", t("start.kinds"))),
-    button(t("files.step_table"), () => downloadTemplate("xlsx"), { look: "link" }),
+    h("div.row.links", typeSteps, button(t("files.step_table"), () => downloadTemplate("xlsx"), { look: "link" })),
   );
 }

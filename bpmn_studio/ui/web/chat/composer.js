@@ -153,7 +153,7 @@ export function composer() {
   const { takes_pictures, takes_speech } = state.about.analyst;
   const mounted = () => {
     grow();
-    focusComposer();
+    if (!document.activeElement.closest(".outline")) focusComposer();
   };
   return h(
     "form.composer",

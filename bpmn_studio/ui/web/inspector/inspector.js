@@ -7,7 +7,7 @@ import { h } from "../shared/dom.js";
 import * as edits from "./edits.js";
 import { Fetched } from "../shared/fetched.js";
 import { findingList } from "./review.js";
-import { may, set, state } from "../shared/state.js";
+import { may, set, state, tabWithDiagram } from "../shared/state.js";
 import { nameOf, t } from "../shared/words.js";
 
 const STEP_KINDS = ["user", "manual", "service", "script", "rule", "send", "receive", "call", "plain"];
@@ -34,7 +34,7 @@ export function inspector() {
 
 /** From outside the diagram: the element comes into view, and its first field takes the keyboard. */
 export function openInspector(id) {
-  set({ tab: "diagram" });
+  set({ tab: tabWithDiagram() });
   choose([id]);
   bringIntoView([id]);
   requestAnimationFrame(() => document.querySelector("#studio .inspector input")?.focus());

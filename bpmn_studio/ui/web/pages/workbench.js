@@ -7,17 +7,18 @@ import { button, iconButton, select } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { inspector } from "../inspector/inspector.js";
+import { isOutlining, outlinePane, startOutlining } from "../outline/pane.js";
 import { previewLayer } from "../canvas/preview.js";
 import { reviewBar, reviewPanel } from "../inspector/review.js";
 import { followWalkThrough, playScenario, scenarioBar } from "../canvas/scenarios.js";
 import { sourcePane, sourceSwitch } from "../source/pane.js";
 import { may, set, state } from "../shared/state.js";
-import { graphTab, stepsTab, xmlTab } from "../canvas/tabs.js";
+import { graphTab, xmlTab } from "../canvas/tabs.js";
 import { act } from "../shared/turns.js";
-import { welcome } from "../canvas/welcome.js";
+import { comingSoon, welcome } from "../canvas/welcome.js";
 import { t } from "../shared/words.js";
 
-const TABS = { diagram: diagramTab, graph: graphTab, steps: stepsTab, xml: xmlTab };
+const TABS = { diagram: diagramTab, graph: graphTab, steps: diagramTab, xml: xmlTab };
 let isDropping = false;
 let isFull = false;
 
@@ -39,24 +40,31 @@ export function workbench() {
     "div.workbench",
     { class: isFull && "full", ondragover: hover(true), ondragleave: hover(false), ondrop: hover(false) },
     chat(),
-    h("section.process", { "aria-label": t("diagram.process") }, state.process?.svg ? process() : [welcome(), previewLayer()]),
+    h("section.process", { "aria-label": t("diagram.process") }, body()),
     isDropping && may("edit") && h("div.dropping", icon("upload"), t("start.drop_now")),
   );
 }
 
-function process() {
+function body() {
+  const outline = isOutlining() && outlinePane();
+  if (state.process?.svg) return process(outline);
+  return outline ? h("div.beside", outline, h("div.stage", h("div.tab-panel", comingSoon()), previewLayer())) : [welcome(), previewLayer()];
+}
+
+function process(outline) {
   drawCanvas();
   followWalkThrough();
   const roles = new Set(Object.values(state.process.elements).map((element) => element.role).filter(Boolean));
   return [
     h("div.toolbar", tabList(), diagramChoice(), h("div.row.tools", tools())),
-    state.tab === "diagram" && scenarioBar(),
+    TABS[state.tab] === diagramTab && scenarioBar(),
     h(
       "div.beside",
       sourcePane(),
+      outline,
       h(
         "div.stage",
-        h("div.tab-panel", { key: state.tab, role: "tabpanel", "aria-labelledby": `tab-${state.tab}` }, TABS[state.tab]()),
+        h("div.tab-panel", { key: TABS[state.tab].name, role: "tabpanel", "aria-labelledby": `tab-${state.tab}` }, TABS[state.tab]()),
         state.panel === "review" ? reviewPanel() : state.panel === "inspector" && inspector(),
         previewLayer(),
       ),
@@ -77,7 +85,7 @@ function tabList() {
   };
   const one = (tab) => {
     const props = { type: "button", role: "tab", id: `tab-${tab}`, "aria-selected": tab === state.tab, tabindex: tab === state.tab ? 0 : -1 };
-    return h("button", { ...props, onclick: () => set({ tab }) }, t(`tab.${tab}`));
+    return h("button", { ...props, onclick: () => (tab === "steps" ? startOutlining() : set({ tab })) }, t(`tab.${tab}`));
   };
   return h("div.tabs", { role: "tablist", onkeydown }, names.map(one));
 }
@@ -85,7 +93,7 @@ function tabList() {
 function diagramChoice() {
   const { diagrams, diagram } = state.process;
   const props = { value: diagram, "aria-label": t("diagram.choice"), onchange: ({ target }) => showDiagram(target.value) };
-  return state.tab === "diagram" && diagrams.length > 1 && select(diagrams.map(({ id, name }) => [id, name]), props);
+  return TABS[state.tab] === diagramTab && diagrams.length > 1 && select(diagrams.map(({ id, name }) => [id, name]), props);
 }
 
 function tools() {

@@ -51,6 +51,11 @@ export function set(changes = {}) {
   });
 }
 
+/** The outline has the diagram beside it. */
+export function tabWithDiagram() {
+  return state.tab === "steps" ? "steps" : "diagram";
+}
+
 const LADDER = ["view", "edit", "approve", "own"];
 
 export function may(needed, access = state.view?.access ?? "own") {
@@ -63,6 +68,14 @@ export function recall(name, store = "localStorage") {
     return JSON.parse(window[store].getItem(`bpmn-studio.${name}`));
   } catch {
     return null;
+  }
+}
+
+export function forget(name, store = "localStorage") {
+  try {
+    window[store].removeItem(`bpmn-studio.${name}`);
+  } catch {
+    // As above.
   }
 }
 

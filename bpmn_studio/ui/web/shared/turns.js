@@ -10,6 +10,7 @@ const WATCH_MS = 4000;
 let isSending = false;
 let isLooking = false;
 let creating = null;
+let saveFirst = () => {};
 
 export function isBusy() {
   return waitingHere().length > 0 || Boolean(state.view?.is_busy);
@@ -19,10 +20,19 @@ export function waitingHere() {
   return state.outbox.filter((entry) => entry.interview === state.route.interview);
 }
 
-/** Resolves once the turn is finished, and rejects if it did not take effect. */
-export function request(action, { id = newId(), interview = state.route.interview, withEmbedded = false } = {}) {
+/** For work that is on the screen but not saved: it must go first. */
+export function beforeEachAction(work) {
+  saveFirst = work;
+}
+
+/**
+ * Resolves once the turn is finished, and rejects if it did not take effect.
+ * `prepare` gives the action afresh when its time has come, or false if it is not needed after all.
+ */
+export function request(action, { id = newId(), interview = state.route.interview, withEmbedded = false, prepare = null } = {}) {
+  if (!prepare) saveFirst();
   return new Promise((resolve, reject) => {
-    setOutbox([...state.outbox, { id, interview, action, withEmbedded, resolve, reject }]);
+    setOutbox([...state.outbox, { id, interview, action, withEmbedded, prepare, resolve, reject }]);
     sendAll();
   });
 }
@@ -69,6 +79,9 @@ async function sendAll() {
 
 async function send(entry) {
   if (!entry.interview) await create();
+  const prepared = entry.prepare ? await entry.prepare() : entry.action;
+  if (!prepared) return;
+  entry.action = prepared;
   const view = state.view?.id === entry.interview ? state.view : null;
   const seen = view?.turn ?? null;
   // The server keeps one unfinished action, so a click would replace a message that is waiting for its retry.

@@ -15,6 +15,11 @@ export function t(key, values = {}) {
   return sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
+/** For words that are understood whichever language the page is in. */
+export function inEveryLanguage(key) {
+  return ["es", "en"].map((language) => sentences[`${key}.${language}`]);
+}
+
 const dateFormats = {};
 
 export function when(moment) {

@@ -1,0 +1,168 @@
+// @ts-check
+// The outline beside the diagram. A keystroke redraws its list, and nothing else of the page.
+
+import { button, loading } from "../shared/controls.js";
+import { asText } from "./copying.js";
+import { deleteLines } from "./deleting.js";
+import { build, h, patch } from "../shared/dom.js";
+import { draft, paintWith } from "./draft.js";
+import { startDrag } from "./dragging.js";
+import { press } from "./keys.js";
+import { blockAt, keyOf } from "./lines.js";
+import { paste } from "./pasting.js";
+import { rows } from "./rows.js";
+import { follow, save } from "./saving.js";
+import { newlySelected, selectedRange, shareSelection } from "./selecting.js";
+import { may, set, state } from "../shared/state.js";
+import { browse, suggestions } from "./suggestions.js";
+import { type } from "./typing.js";
+import { t } from "../shared/words.js";
+
+/** @type {HTMLElement} */
+const list = build(h("ol.lines"));
+/** @type {WeakSet<object>} */
+const resumed = new WeakSet();
+let isPainting = false;
+
+const fieldAt = (/** @type {number} */ index) => list.children[index]?.querySelector("textarea");
+const indexOf = (/** @type {Event} */ { target }) => [...list.children].indexOf(/** @type {Element} */ (target).closest(".line"));
+
+/** Whether the outline is in sight. After a reload it is, if it was before or has something unsaved. */
+export function isOutlining() {
+  const open = draft();
+  if (!resumed.has(open) && open.isOpen) state.tab = "steps";
+  resumed.add(open);
+  if (open.isOpen !== (state.tab === "steps")) {
+    open.isOpen = !open.isOpen;
+    open.keep();
+  }
+  return open.isOpen;
+}
+
+export function startOutlining() {
+  draft().wantedCaret = Infinity;
+  set({ tab: "steps" });
+}
+
+export function outlinePane() {
+  const open = draft();
+  follow(open);
+  const selected = open.saved && newlySelected(open);
+  if (selected) open.goTo(selected, null);
+  // The list must be on the page before it can take the caret.
+  queueMicrotask(() => {
+    paint();
+    if (selected) list.children[open.index].scrollIntoView({ block: "nearest" });
+  });
+  list.setAttribute("aria-label", t("outline.title"));
+  const keys = ["enter", "tab", "move", "slash", "escape"].map((name) => h("span", h("kbd", t(`outline.key.${name}`)), " ", t(`outline.does.${name}`)));
+  return h(
+    "section.outline",
+    { "aria-label": t("outline.title") },
+    open.saved ? list : !open.problem && loading(),
+    open.problem && h("div.problem", { role: "alert" }, h("p", open.saved ? t("outline.unsaved", { reason: open.problem }) : open.problem), open.saved && button(t("chat.retry"), () => save(open), { look: "link" })),
+    h("p.outline-keys.hint", { id: "outline-help" }, may("edit") && keys),
+  );
+}
+
+function paint() {
+  const open = draft();
+  if (!open.saved || !list.isConnected) return;
+  const hadFocus = list.contains(document.activeElement);
+  if (open.wantedCaret !== null) open.caret = open.wantedCaret;
+  isPainting = true;
+  patch(list, rows(open));
+  // Not a property of the row: setting a field's value, even to what it is, can end an accent that is half typed.
+  open.lines.forEach(({ text }, index) => {
+    const field = fieldAt(index);
+    if (field.value !== text) field.value = text;
+  });
+  const field = fieldAt(open.index);
+  if (open.wantedCaret !== null || (hadFocus && !list.contains(document.activeElement))) {
+    open.caret = Math.min(open.caret ?? Infinity, field.value.length);
+    open.wantedCaret = null;
+    field.focus({ preventScroll: true });
+    field.setSelectionRange(open.caret, open.caret);
+    field.closest(".line").scrollIntoView({ block: "nearest" });
+  }
+  list.querySelector(".options-of-line [aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  isPainting = false;
+}
+
+paintWith(paint);
+
+list.onkeydown = (event) => press(draft(), event);
+
+list.oninput = (event) => {
+  const { value, selectionStart } = /** @type {HTMLTextAreaElement} */ (event.target);
+  draft().caret = selectionStart;
+  type(draft(), value.replace(/[\r\n\t]/g, " "), selectionStart, /** @type {InputEvent} */ (event).inputType === "insertText");
+};
+
+list.addEventListener("focusin", (event) => {
+  const open = draft();
+  const line = open.lines[indexOf(event)];
+  if (isPainting || !line || !(event.target instanceof HTMLTextAreaElement)) return;
+  open.caret = event.target.selectionStart;
+  open.goTo(line, null);
+  open.textOnArrival = line.text;
+  paint();
+  shareSelection(open);
+});
+
+list.addEventListener("focusout", (event) => {
+  if (isPainting || list.contains(/** @type {Node} */ (event.relatedTarget))) return;
+  const open = draft();
+  // Another window has the keyboard for now, and will give it back to this line.
+  if (document.activeElement === event.target) return;
+  Object.assign(open, { caret: null, anchor: null });
+  setTimeout(() => {
+    save(open);
+    paint();
+  });
+});
+
+list.onpointerdown = (event) => {
+  if (may("edit") && /** @type {Element} */ (event.target).closest(".handle")) startDrag(event, draft(), list, indexOf(event));
+};
+
+// A click beside the words, or on a button of the line, leaves the keyboard in the line.
+list.onmousedown = (event) => {
+  const open = draft();
+  const target = /** @type {HTMLElement} */ (event.target);
+  const line = open.lines[indexOf(event)];
+  if (!line || target.closest(".handle")) return;
+  const anchor = event.shiftKey && open.caret !== null && keyOf(line) !== open.at ? (open.anchor ?? open.at) : null;
+  open.anchor = null;
+  if (target.localName === "textarea" && !anchor) return paint();
+  event.preventDefault();
+  if (!target.closest(".options-of-line")) open.goTo(line, Infinity);
+  open.anchor = anchor;
+  paint();
+  shareSelection(open);
+};
+
+list.onclick = (event) => {
+  const open = draft();
+  const { does, option } = /** @type {HTMLElement} */ (/** @type {Element} */ (event.target).closest("[data-does]"))?.dataset ?? {};
+  const index = indexOf(event);
+  const line = open.lines[index];
+  if (!does || !line || event.detail > 1) return;
+  if (does === "choose") return suggestions(open)?.options[Number(option)].choose();
+  open.goTo(line, Infinity);
+  if (does === "role") browse(open, { showsRoles: true, isClosed: false });
+  else if (does === "delete") deleteLines(open, blockAt(open.lines, open.index));
+  else open.edit(open.lines.with(open.index, { ...line, interrupts: !line.interrupts }));
+};
+
+list.onpaste = (event) => {
+  if (may("edit") && paste(draft(), event.clipboardData.getData("text/plain"))) event.preventDefault();
+};
+
+list.oncopy = list.oncut = (event) => {
+  const open = draft();
+  if (!open.anchor) return;
+  event.preventDefault();
+  event.clipboardData.setData("text/plain", asText(open, selectedRange(open)));
+  if (event.type === "cut" && may("edit")) deleteLines(open, selectedRange(open));
+};
