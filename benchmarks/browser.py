@@ -6,14 +6,17 @@ python -m benchmarks.browser [TURNS]
 import json
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count, islice
 from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import BrowserContext
 
-from benchmarks.embedded_speed import STEPS
 from benchmarks.layout_samples import Sampler
 from benchmarks.postgres_server import free_port
+from benchmarks.reading.speed import STEPS
 from bpmn_studio.process.compiler import build
 from bpmn_studio.process.fragments import Step
 from bpmn_studio.studio import Studio
@@ -64,7 +67,9 @@ def lap(tab: Tab, box: str, text: str, sign: list[object]) -> float:
     return float(milliseconds)
 
 
-def bare_chat(context: BrowserContext, folder: Path) -> float:
+@contextmanager
+def bare_chat_laps(context: BrowserContext, folder: Path) -> Iterator[Iterator[float]]:
+    """Each lap is run when it is asked for."""
     script, port = folder / "bare_chat.py", free_port()
     script.write_text(BARE_CHAT, "utf-8")
     options = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
@@ -73,9 +78,13 @@ def bare_chat(context: BrowserContext, folder: Path) -> float:
     with running([sys.executable, "-c", STREAMLIT, "run", str(script), *options], port, folder):
         tab = Tab(context, f"http://127.0.0.1:{port}")
         tab.page.goto(tab.url)
-        laps = [lap(tab, "textarea", MESSAGES[i % 2], ["#root", f"Reply {i}.", True]) for i in range(WINDOW * 3 // 2)]
+        yield (lap(tab, "textarea", MESSAGES[i % 2], ["#root", f"Reply {i}.", True]) for i in count())
         tab.page.close()
-    return median(laps[-WINDOW:])
+
+
+def bare_chat(context: BrowserContext, folder: Path) -> float:
+    with bare_chat_laps(context, folder) as laps:
+        return median([*islice(laps, WINDOW * 3 // 2)][-WINDOW:])
 
 
 def interview(tab: Tab, studio: Studio, folder: Path, turns: int, bare: float) -> None:

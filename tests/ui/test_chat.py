@@ -47,7 +47,7 @@ def in_the_middle_of_a_turn(tab, studio, provider):
 def test_clicks_and_a_reload_in_the_middle_of_a_turn(tab, studio, provider):
     interview = in_the_middle_of_a_turn(tab, studio, provider)
     tab.page.get_by_role("tab", name="Steps").click()
-    expect(tab.find("tbody tr")).to_have_count(4)
+    expect(tab.find(".line.is-step")).to_have_count(4)
     tab.find("nav").get_by_text("Library").click()
     expect(tab.find(".card").first).to_be_visible()
     tab.find("nav").get_by_text("Interview").click()
@@ -155,7 +155,7 @@ def test_html_and_markdown_stay_text_everywhere(tab, studio):
     expect(tab.find(".said")).to_contain_text(NASTY)
     tab.find(".stage [data-kind=UserTask]").first.click()
     expect(tab.page.get_by_label("Name", exact=True)).to_have_value(NASTY)
-    for name, shown in [("Steps", "tbody"), ("Graph", ".graph .sheet"), ("XML", ".stage pre")]:
+    for name, shown in [("Steps", ".outline"), ("Graph", ".graph .sheet"), ("XML", ".stage pre")]:
         tab.page.get_by_role("tab", name=name).click()
         expect(tab.find(shown)).to_contain_text("img")
         expect(tab.find(markup)).to_have_count(0)

@@ -10,8 +10,10 @@ from bpmn_studio.interview.work import Snapshot
 from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.compiler import apply_edits
 from bpmn_studio.process.editing.references import with_references
+from bpmn_studio.process.editing.rewiring import past_the_gone
 from bpmn_studio.process.edits import Edit, Insert
 from bpmn_studio.process.flow import Flow
+from bpmn_studio.process.rewiring import Rewire
 
 _GONE = "(gone)"
 
@@ -84,6 +86,8 @@ def _replayed(
 
 def _anchored(edit: Edit, then: ProcessArtifact, now_called: dict[str, str]) -> Edit:
     """Steps that were put next to one that is gone go next to its neighbour."""
+    if isinstance(edit, Rewire):
+        return past_the_gone(edit, Flow(then), now_called, _GONE)
     if not isinstance(edit, Insert):
         return edit
     flow = Flow(then)

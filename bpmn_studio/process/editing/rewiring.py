@@ -1,9 +1,12 @@
-"""Applies a `Rewire`."""
+"""Applies a `Rewire`, and fits one to a process from which an earlier turn has been taken out."""
+
+from collections.abc import Mapping
 
 from bpmn_studio.process import nodes as n
 from bpmn_studio.process.editing.draft import Draft
 from bpmn_studio.process.editing.lifting import rehouse
 from bpmn_studio.process.editing.roles import assign
+from bpmn_studio.process.flow import Flow
 from bpmn_studio.process.parts import BPMNEdge
 from bpmn_studio.process.rewiring import Alteration, Arrow, Newcomer, Rewire
 from bpmn_studio.process.update import refusal
@@ -79,3 +82,27 @@ def _draw(draft: Draft, arrow: Arrow) -> None:
     draft.ins[edge.target_id].append(edge)
     if edge.condition:
         draft.record(edge.id)
+
+
+def past_the_gone(edit: Rewire, then: Flow, now_called: Mapping[str, str], gone: str) -> Rewire:
+    """Flows that left or reached a run of steps that is `gone` do so just before or after where it was."""
+
+    def onwards(key: str) -> str:
+        for _ in then.nodes:
+            if now_called.get(key) != gone or len(then.outs[key]) != 1:
+                break
+            key = then.outs[key][0].target_id
+        return key
+
+    def fitted(arrow: Arrow) -> Arrow:
+        if arrow.before is None or (edge := then.edges.get(arrow.id)) is None or edge.source_id != arrow.source:
+            return arrow.model_copy(update={"target": onwards(arrow.target)})
+        for _ in then.nodes:
+            if now_called.get(edge.source_id) != gone or len(then.ins[edge.source_id]) != 1:
+                break
+            edge = then.ins[edge.source_id][0]
+        ends = {"source": edge.source_id, "target": onwards(arrow.target), "before": onwards(arrow.before)}
+        return arrow.model_copy(update={"id": now_called.get(edge.id, edge.id), **ends})
+
+    removed = [now_called.get(key, key) for key in edit.removed]
+    return edit.model_copy(update={"arrows": [*map(fitted, edit.arrows)], "removed": removed})

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from bpmn_studio.base import limits
+from bpmn_studio.base.text import one_line
 from bpmn_studio.diagram.layout import lay_out
 from bpmn_studio.locales.catalogue import explain, say
 from bpmn_studio.outline.lines import Line
@@ -69,13 +70,14 @@ def sketch_outline(
         "edits": revision.edits,
         "version": _version(current),
         "pending": [line.id for line in lines if line.id not in present],
-        "respelt": {
-            line.id: {"text": step.text, "role": step.role}
-            for line in lines
-            if line.text and (step := steps.get(line.id)) and (step.text, step.role) != (line.text.strip(), line.role)
-        },
+        "respelt": {x.id: words for x in lines if x.id in steps and (words := _other_words(x, steps[x.id]))},
         "process": drawing(view, visit.language, diagram, None),
     }
+
+
+def _other_words(typed: Line, told: Line) -> Json:
+    text = {"text": told.text} if one_line(typed.text) not in ("", told.text) else {}
+    return text | ({"role": told.role} if typed.role != told.role else {})
 
 
 CALLS = (outline, sketch_outline)

@@ -10,6 +10,7 @@ import { forget, recall, remember, state } from "../shared/state.js";
 /** @type {Set<(draft: Draft, isFinished: boolean) => void>} */
 const editListeners = new Set();
 let repaint = () => {};
+let isDue = false;
 
 export class Draft {
   /** @type {Line[]} */
@@ -38,6 +39,8 @@ export class Draft {
   /** @type {Record<string, string>} */
   notes = {};
   hint = "";
+  /** A refused line keeps the others from being saved. */
+  isHeld = false;
   /** @type {string} */
   problem = null;
 
@@ -79,8 +82,10 @@ export class Draft {
     this.lines = isBare ? [newLine("start", 0, { is_assumed: true }), ...body, newLine("end", 0, { is_assumed: true })] : lines;
     const keys = new Set(this.lines.map(keyOf));
     if (keys.has(this.at)) return;
-    this.at = (!isBare && earlier.findLast((key) => keys.has(key))) || keyOf(this.lines[isBare ? 1 : 0]);
-    Object.assign(this, { anchor: null, textOnArrival: this.line.text, wantedCaret: this.caret === null ? null : Infinity });
+    const selected = this.lines.find(({ id }) => id === state.selection.at(-1));
+    const lastStep = this.lines.findLast(({ kind }) => kind === "step");
+    this.at = (!isBare && earlier.findLast((key) => keys.has(key))) || keyOf(selected ?? lastStep ?? this.lines[0]);
+    Object.assign(this, { anchor: null, textOnArrival: this.line.text, wantedCaret: (this.wantedCaret ?? this.caret) === null ? null : Infinity });
   }
 
   /**
@@ -88,10 +93,13 @@ export class Draft {
    * @param {{ focus?: Line, caret?: number, isFinished?: boolean }} how `isFinished` unless a line is half typed.
    */
   edit(lines, { focus, caret = Infinity, isFinished = true } = {}) {
+    const [was, is] = [this.line, lines.find((line) => keyOf(line) === this.at)];
+    // A line that becomes another kind is a new element, which takes over the jumps to it.
+    if (was && is && was.id !== is.id) lines = lines.map((line) => (line.target === was.id ? { ...line, target: is.id } : line));
     Object.assign(this, { lines, isUnsaved: true, hint: "" });
     if (focus) this.goTo(focus, caret);
     for (const listener of editListeners) listener(this, isFinished);
-    repaint();
+    redraw();
   }
 
   /**
@@ -103,7 +111,7 @@ export class Draft {
     if (keyOf(line) !== this.at) {
       const { index, lines } = this;
       const left = lines[index];
-      const isEmpty = left && !left.text && !left.target && !["start", "end", "parallel"].includes(left.kind) && !hasChildren(lines, index);
+      const isEmpty = left && ["", "/"].includes(left.text) && !left.target && !["start", "end", "parallel"].includes(left.kind) && !hasChildren(lines, index);
       if (isEmpty && lines.length > 3 && !this.isSaved(left)) this.lines = lines.toSpliced(index, 1);
       Object.assign(this, { at: keyOf(line), textOnArrival: line.text, anchor: null, hint: "" });
     }
@@ -113,7 +121,7 @@ export class Draft {
   /** @param {string} hint Why a key did nothing. */
   decline(hint) {
     this.hint = hint;
-    repaint();
+    redraw();
   }
 
   /** Only what is unsaved outlasts the tab. */
@@ -156,8 +164,14 @@ export function paintWith(painter) {
   repaint = painter;
 }
 
+/** Once for all that a key has changed, and before the next key. */
 export function redraw() {
-  repaint();
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    repaint();
+  });
 }
 
 addEventListener("pagehide", () => current?.keep());

@@ -77,7 +77,7 @@ function walking(draft, { key, shiftKey, ctrlKey, metaKey, altKey }, { selection
   const isCommand = (ctrlKey || metaKey) && !altKey;
   if (key === "Escape") {
     if (anchor) draft.anchor = null;
-    else document.getElementById("tab-steps")?.focus();
+    else (document.getElementById("tab-steps") ?? document.getElementById("message")).focus();
     if (!anchor) save(draft);
     return Boolean(anchor);
   }

@@ -23,6 +23,7 @@ const list = build(h("ol.lines"));
 /** @type {WeakSet<object>} */
 const resumed = new WeakSet();
 let isPainting = false;
+let painted = new Set();
 
 const fieldAt = (/** @type {number} */ index) => list.children[index]?.querySelector("textarea");
 const indexOf = (/** @type {Event} */ { target }) => [...list.children].indexOf(/** @type {Element} */ (target).closest(".line"));
@@ -40,8 +41,11 @@ export function isOutlining() {
 }
 
 export function startOutlining() {
-  draft().wantedCaret = Infinity;
-  set({ tab: "steps" });
+  const open = draft();
+  const selected = open.lines.find(({ id }) => id === state.selection.at(-1));
+  if (selected) open.goTo(selected, null);
+  open.wantedCaret = Infinity;
+  set({ tab: "steps", panel: state.panel === "inspector" ? null : state.panel });
 }
 
 export function outlinePane() {
@@ -61,6 +65,7 @@ export function outlinePane() {
     { "aria-label": t("outline.title") },
     open.saved ? list : !open.problem && loading(),
     open.problem && h("div.problem", { role: "alert" }, h("p", open.saved ? t("outline.unsaved", { reason: open.problem }) : open.problem), open.saved && button(t("chat.retry"), () => save(open), { look: "link" })),
+    open.isHeld && h("p.problem", { role: "status" }, t("outline.held")),
     h("p.outline-keys.hint", { id: "outline-help" }, may("edit") && keys),
   );
 }
@@ -73,10 +78,10 @@ function paint() {
   isPainting = true;
   patch(list, rows(open));
   // Not a property of the row: setting a field's value, even to what it is, can end an accent that is half typed.
-  open.lines.forEach(({ text }, index) => {
-    const field = fieldAt(index);
-    if (field.value !== text) field.value = text;
+  open.lines.forEach((line, index) => {
+    if (!painted.has(line) && fieldAt(index).value !== line.text) fieldAt(index).value = line.text;
   });
+  painted = new Set(open.lines);
   const field = fieldAt(open.index);
   if (open.wantedCaret !== null || (hadFocus && !list.contains(document.activeElement))) {
     open.caret = Math.min(open.caret ?? Infinity, field.value.length);
@@ -85,7 +90,7 @@ function paint() {
     field.setSelectionRange(open.caret, open.caret);
     field.closest(".line").scrollIntoView({ block: "nearest" });
   }
-  list.querySelector(".options-of-line [aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  for (const shown of list.children[open.index].querySelectorAll(".options-of-line, .options-of-line [aria-selected=true]")) shown.scrollIntoView({ block: "nearest" });
   isPainting = false;
 }
 

@@ -8,7 +8,10 @@ import { rowsOfTable } from "./tables.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {import("./lines.js").Line} Line */
-/** @typedef {{ text: string, indent?: number, number?: number, role?: string, description?: string, under: Row[] }} Row */
+/**
+ * @typedef {{ text: string, indent?: number, number?: number, role?: string, description?: string, under: Row[] }} Row
+ * A row from a table with a column of roles has a `role`, if only an empty one, and none is looked for in its words.
+ */
 
 const MARK = /^(?:[-*+•◦▪·–—o§]\s+|[•◦▪]|(\d+)[.)]\s+|(\d+)\t|\d+(?:\.\d+)+\.?\s+|[a-z][.)]\s+)?(?:\[[ x]\]\s+)?/;
 
@@ -74,6 +77,7 @@ class Reader {
   flow(/** @type {Row[]} */ rows, /** @type {number} */ depth) {
     let isAsked = false;
     for (const row of rows) {
+      /** @type {boolean} */
       const isBranch = isAsked && isAnswer(splitAtColon(row.text)?.[0] ?? "");
       if (isBranch) this.answer(row, depth + 1);
       else this.row(row, depth);
@@ -115,7 +119,7 @@ class Reader {
   /** @type {(row: Row, depth: number) => void} */
   worded(row, depth) {
     const [words, rest] = splitAtColon(row.text) ?? [];
-    const meant = words && !row.role && opening(words);
+    const meant = words && row.role === undefined && opening(words);
     if (meant?.kind === "handler") {
       this.add("handler", depth + 1, row, meant);
       return this.body(row, rest, depth + 2);

@@ -4,17 +4,25 @@
 import { h } from "../shared/dom.js";
 import { dropSlot } from "./dragging.js";
 import { icon } from "../shared/icons.js";
-import { isFixed, keyOf } from "./lines.js";
+import { hasChildren, isFixed, keyOf } from "./lines.js";
 import { selectedRange } from "./selecting.js";
 import { may, state } from "../shared/state.js";
 import { nameOfLine, numbered, suggestions } from "./suggestions.js";
 import { t } from "../shared/words.js";
 
 /** @typedef {import("./lines.js").Line} Line */
+/** @typedef {Record<string, any>} Looks All that a row shows besides its line. */
 
 /** @type {Record<string, string>} */
-const SIGNS = { start: "unmet", end: "stop", decision: "diamond", parallel: "add", join: "add", wait: "clock", go_to: "undo", handler: "clock", pool: "people", branch: "turn" };
-/** @type {WeakMap<Line, { looks: string, row: unknown }>} */
+const SIGNS = { start: "unmet", end: "stop", decision: "diamond", parallel: "add", join: "add", go_to: "undo", pool: "people", branch: "turn" };
+/** @type {Record<string, string>} The names of the fixed words, by kind and variant or else by kind. */
+const LEADS = {
+  ...Object.fromEntries(["start", "end", "parallel", "phase", "wait", "go_to", "join"].map((kind) => [kind, kind])),
+  "decision inclusive": "inclusive",
+  "decision event": "race",
+  "join parallel": "join_all",
+};
+/** @type {WeakMap<Line, { looks: Looks, row: unknown }>} */
 const drawn = new WeakMap();
 
 /** @param {import("./draft.js").Draft} draft */
@@ -23,7 +31,9 @@ export function rows(draft) {
   const numbers = new Map(numbered(draft).map(({ line, number }) => [line.id, number]));
   const { from, to } = anchor ? selectedRange(draft) : { from: 0, to: 0 };
   const selection = new Set(state.selection);
-  const offered = draft.caret !== null && may("edit") && suggestions(draft);
+  const goals = new Map(lines.map((line) => [line.id, line]));
+  const mayEdit = may("edit");
+  const offered = draft.caret !== null && mayEdit && suggestions(draft);
   /** @type {Line[]} */
   const around = [];
   /** @type {string} */
@@ -31,7 +41,7 @@ export function rows(draft) {
   return lines.map((line, index) => {
     around[line.depth] = line;
     const isCurrent = keyOf(line) === at;
-    const goal = line.target && lines.find(({ id }) => id === line.target);
+    const goal = line.target && goals.get(line.target);
     const looks = {
       number: numbers.get(line.id),
       isCurrent,
@@ -41,26 +51,32 @@ export function rows(draft) {
       isAssumed: state.process?.elements[line.id]?.origin === "assumed",
       isFixed: ["start", "end", "pool"].includes(line.kind) && isFixed(lines, index),
       isStrand: line.kind === "branch" && (around[line.depth - 1]?.kind === "parallel" || around[line.depth - 1]?.variant === "event"),
+      isEmpty: line.kind === "branch" && Boolean(line.text || !isCurrent) && !hasChildren(lines, index),
       goal: goal && nameOfLine(goal, numbers.get(goal.id)),
       refusal: draft.refusals[line.id],
       note: (isCurrent && draft.hint) || (!(isCurrent && draft.caret !== null && !line.text) && draft.notes[line.id]),
       drop: dropSlot?.at === index ? dropSlot.depth : null,
-      mayEdit: may("edit"),
+      mayEdit,
       language: state.language,
     };
     if (line.kind === "step") role = line.role;
     if (isCurrent && offered) return row(line, looks, offered);
-    const key = JSON.stringify(looks);
-    if (drawn.get(line)?.looks !== key) drawn.set(line, { looks: key, row: row(line, looks, null) });
+    if (!isSame(looks, drawn.get(line)?.looks)) drawn.set(line, { looks, row: row(line, looks, null) });
     return drawn.get(line).row;
   });
 }
 
-/** @type {(line: Line, looks: any, offered: import("./suggestions.js").Suggestions) => unknown} */
+/** @type {(looks: Looks, before?: Looks) => boolean} */
+function isSame(looks, before) {
+  for (const name in looks) if (!before || looks[name] !== before[name]) return false;
+  return true;
+}
+
+/** @type {(line: Line, looks: Looks, offered: import("./suggestions.js").Suggestions) => unknown} */
 function row(line, looks, offered) {
   const { number, isCurrent, refusal, note, mayEdit } = looks;
   const remark = refusal || note;
-  const states = { current: isCurrent, selected: looks.isSelected, chosen: looks.isChosen, assumed: looks.isAssumed, refused: refusal, strand: looks.isStrand };
+  const states = { current: isCurrent, selected: looks.isSelected, chosen: looks.isChosen, assumed: looks.isAssumed, refused: refusal, strand: looks.isStrand, empty: looks.isEmpty };
   const classes = [line.kind, ...Object.keys(states).filter((name) => states[/** @type {keyof typeof states} */ (name)])].map((name) => `is-${name}`);
   const lead = leadOf(line, looks);
   const placeholder = placeholderOf(line, looks);
@@ -70,7 +86,7 @@ function row(line, looks, offered) {
     readonly: !mayEdit || ["gap", "pool"].includes(line.kind),
     placeholder,
     lang: state.view?.language,
-    "aria-label": [t(`outline.kind.${line.kind}`), number, line.kind === "step" && line.role, lead, looks.goal].filter(Boolean).join(" "),
+    "aria-label": [t(`outline.kind.${line.kind}`), number, line.kind === "step" && line.role, lead, looks.goal, looks.isEmpty && t("outline.goes_on")].filter(Boolean).join(" "),
     "aria-describedby": remark ? `remark-${line.id.replace(/\s/g, "")}` : isCurrent ? "outline-help" : null,
     "aria-invalid": refusal ? true : null,
     "aria-autocomplete": offered ? "list" : null,
@@ -81,7 +97,7 @@ function row(line, looks, offered) {
     "li.line",
     { key: keyOf(line), class: classes.join(" "), style: `--depth: ${line.depth}`, "aria-level": line.depth + 1 },
     looks.drop !== null && h("span.landing", { style: `--depth: ${looks.drop}` }),
-    h("span.handle", { "aria-hidden": true, title: mayEdit && !looks.isFixed && t("outline.drag") }, number ?? (SIGNS[line.kind] && icon(line.variant === "error" ? "alert" : line.kind === "wait" && line.variant !== "timer" ? "letter" : SIGNS[line.kind]))),
+    h("span.handle", { "aria-hidden": true, title: mayEdit && !looks.isFixed && t("outline.drag") }, number ?? (signOf(line) && icon(signOf(line)))),
     h(
       "div.words-of-line",
       line.kind === "step" && (line.role || line.text) && chip("role", line.role ?? t("outline.who"), t("outline.change_role"), mayEdit, { class: looks.isCarried || !line.role ? "carried" : null }),
@@ -89,6 +105,7 @@ function row(line, looks, offered) {
       looks.goal && h("span.goal", looks.goal),
       h("span.growing", h("span", { "aria-hidden": true }, line.text || placeholder, " "), h("textarea", field)),
       line.kind === "handler" && line.variant !== "compensation" && chip("interrupts", t(line.interrupts ? "outline.stops_step" : "outline.step_goes_on"), t("outline.switch_interrupts"), mayEdit && line.variant !== "error"),
+      looks.isEmpty && h("span.tag.goes-on", t("outline.goes_on")),
       line.is_unjoined && h("span.tag", t("outline.unjoined")),
       remark && h("p.remark", { id: `remark-${line.id.replace(/\s/g, "")}`, role: refusal ? "alert" : "status" }, remark),
     ),
@@ -103,17 +120,22 @@ function chip(does, label, title, isEnabled, props = {}) {
 }
 
 /** The fixed words in front of a line's own. */
-function leadOf(/** @type {Line} */ { kind, variant, awaits, text }, /** @type {any} */ { isStrand }) {
-  const name = kind === "decision" ? variant : kind === "join" ? (variant === "parallel" ? "join_all" : "join") : kind === "wait" && variant?.startsWith("throw") ? "event" : kind;
-  const leads = ["start", "end", "parallel", "inclusive", "phase", "wait", "go_to", "join", "join_all"];
-  const lead = kind === "decision" && variant === "event" ? t("outline.lead.race") : leads.includes(name) || (name === "event" && kind === "wait") ? t(`outline.lead.${name}`) : isStrand && !text ? t("outline.lead.branch") : "";
-  return awaits && kind !== "join" ? `${t("outline.lead.join_all")}, ${lead}` : lead;
+function leadOf(/** @type {Line} */ { kind, variant = "", awaits, text }, /** @type {Looks} */ { isStrand }) {
+  const own = kind === "branch" ? isStrand && !text && kind : variant.startsWith("throw") ? "event" : (LEADS[`${kind} ${variant}`] ?? LEADS[kind]);
+  return [awaits && kind !== "join" && "join_all", own].filter(Boolean).map((name) => t(`outline.lead.${name}`)).join(", ");
 }
 
-function placeholderOf(/** @type {Line} */ { kind, variant, target, role }, /** @type {any} */ { isStrand, isFixed, isCurrent, mayEdit }) {
+function placeholderOf(/** @type {Line} */ { kind, variant, target, role }, /** @type {Looks} */ { isStrand, isEmpty, isAssumed, isCurrent, isFixed, mayEdit }) {
   if (kind === "gap") return t("outline.prompt.gap");
-  if (!mayEdit || isStrand || target || ["parallel", "join", "pool"].includes(kind) || variant === "event" || (kind === "end" && !isFixed && !isCurrent)) return "";
+  const needsNoWords = isStrand || isEmpty || target || variant === "event" || ["parallel", "join", "pool"].includes(kind);
+  // What a file left unnamed is not asked about on every line.
+  if (!mayEdit || needsNoWords || !(isCurrent || isAssumed || isFixed || kind === "step")) return "";
   return t(`outline.prompt.${kind === "handler" && variant !== "timer" ? "failure" : kind === "step" && role ? "step_of_role" : kind}`);
+}
+
+function signOf(/** @type {Line} */ { kind, variant = "" }) {
+  if (kind !== "wait" && kind !== "handler") return SIGNS[kind];
+  return variant === "timer" ? "clock" : variant.endsWith("message") ? "letter" : variant === "error" ? "alert" : "unmet";
 }
 
 /** @param {import("./suggestions.js").Suggestions} offered */

@@ -3,7 +3,6 @@
 
 import { bringIntoView } from "../canvas/canvas.js";
 import { draft as openDraft, onEdit, redraw } from "./draft.js";
-import { keyOf } from "./lines.js";
 import { rebased } from "./rebasing.js";
 import { may, set, state } from "../shared/state.js";
 import { isHalfChosen } from "./suggestions.js";
@@ -70,7 +69,7 @@ function sketchSoon(draft) {
 
 /** The lines, less a command or a role that is still being chosen. */
 function toSend(/** @type {Draft} */ draft) {
-  return draft.caret !== null && isHalfChosen(draft) ? draft.lines.with(draft.index, { ...draft.line, text: "" }) : draft.lines;
+  return isHalfChosen(draft) && (draft.caret !== null || draft.line.text.startsWith("/")) ? draft.lines.with(draft.index, { ...draft.line, text: "" }) : draft.lines;
 }
 
 /** @type {(draft: Draft, lines: Line[]) => Promise<Sketch>} */
@@ -86,14 +85,16 @@ async function sketch(draft, lines) {
   }
   const { version } = draft.saved;
   const saved = new Set(draft.saved.lines.map(({ id }) => id));
-  const sent = lines.map((line) => ({ ...line, former: undefined, key: undefined, is_new: !saved.has(line.id) }));
+  const sent = lines.map((line) => ({ ...line, is_new: !saved.has(line.id) }));
   const reply = await call("sketch_outline", { interview: draft.interview, version, lines: sent, diagram: state.diagram });
   if (reply.newer) {
     adopt(draft, reply.newer);
     await look();
     return sketch(draft, toSend(draft));
   }
-  Object.assign(draft, { refusals: reply.refusals, notes: reply.notes, problem: null });
+  Object.assign(draft, { refusals: reply.refusals, notes: reply.notes });
+  if (draft.problem || draft.isHeld !== !reply.edits) set();
+  Object.assign(draft, { problem: null, isHeld: !reply.edits });
   if (reply.edits) {
     sketches.set(draft, { lines, base: version, reply });
     if (draft.interview === state.view?.id) show(reply.process, draft);
@@ -119,7 +120,7 @@ export function save(draft = openDraft()) {
   const lines = toSend(draft);
   /** @type {Sketch} */
   let outcome = null;
-  offered = draft.lines;
+  offered = lines;
   turnsUnderWay += 1;
   const prepare = () =>
     inTurn(async () => {
@@ -153,7 +154,7 @@ function settle(draft, { lines, reply }) {
   draft.isUnsaved = draft.lines !== lines;
   draft.saved = { version: reply.version, lines: draft.sending.lines.map(respelt) };
   draft.sending = null;
-  if (Object.keys(reply.respelt).length) draft.lines = draft.lines.map((line) => (keyOf(line) === draft.at && draft.caret !== null && line.text.trim() === reply.respelt[line.id]?.text ? line : respelt(line)));
+  if (Object.keys(reply.respelt).length) draft.lines = draft.lines.map(respelt);
   sketches.delete(draft);
 }
 
@@ -169,7 +170,7 @@ function adopt(draft, { version, lines }) {
   // A reload came between a turn and its answer.
   if (draft.sending?.version === version) draft.saved = draft.sending;
   else draft.adopt({ version, lines: theirs }, draft.saved ? rebased(draft.saved.lines, draft.lines, theirs, draft.caret === null ? null : draft.at) : theirs);
-  Object.assign(draft, { sending: null, refusals: {}, notes: {} });
+  Object.assign(draft, { sending: null, isHeld: false, refusals: {}, notes: {} });
   sketches.delete(draft);
 }
 

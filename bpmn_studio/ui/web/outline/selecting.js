@@ -24,7 +24,7 @@ export function selectedRange({ lines, index, anchor }) {
 }
 
 /**
- * Selects the same in the diagram. The inspector stays as it is: it would cover much of what is left of the diagram.
+ * Selects the same in the diagram. That opens no inspector, which would cover most of what is left of it.
  * @param {Draft} draft
  */
 export function shareSelection(draft) {
@@ -33,7 +33,7 @@ export function shareSelection(draft) {
   const selection = lines.map(({ id }) => id).filter((id) => Object.hasOwn(state.process?.elements ?? {}, id));
   if (selection.join() === state.selection.join()) return;
   shared = selection;
-  set({ selection, panel: state.panel === "inspector" && !selection.length ? null : state.panel });
+  set({ selection });
   bringIntoView(selection.filter((id) => !state.process.elements[id].diagram));
 }
 

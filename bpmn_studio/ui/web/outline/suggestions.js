@@ -46,7 +46,7 @@ function browsed({ line }) {
 /** @param {Draft} draft */
 export function knownRoles({ lines }) {
   const frames = Object.values(state.process?.elements ?? {}).filter(({ family, is_outside, origin }) => (family === "lane" && origin !== "assumed") || is_outside);
-  const names = [...lines.map(({ role }) => role), ...frames.map(({ label }) => label)].filter(Boolean);
+  const names = [...new Set([...lines.map(({ role }) => role), ...frames.map(({ label }) => label)])].filter(Boolean);
   return [...new Map(names.reverse().map((name) => [folded(name), name])).values()].reverse();
 }
 

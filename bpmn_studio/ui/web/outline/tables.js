@@ -50,8 +50,8 @@ export function rowsOfTable(text, roles) {
   const others = columns.filter((column) => ![role, step, counter].includes(column));
   return table.map((row) => {
     const notes = others.filter((column) => row[column]).map((column) => (head[column] ? `${head[column]}: ${row[column]}` : row[column]));
-    const who = role === step ? undefined : row[role] || undefined;
+    const who = role === step || role === undefined ? undefined : (row[role] ?? "");
     const words = row[step] || notes.shift();
-    return { text: words ?? who ?? row.join(" "), role: words && who, number: parseInt(row[counter]), description: notes.join("\n") || undefined, under: [] };
+    return { text: words ?? (who || row.join(" ").trim()), role: words && who, number: parseInt(row[counter]), description: notes.join("\n") || undefined, under: /** @type {Row[]} */ ([]) };
   });
 }

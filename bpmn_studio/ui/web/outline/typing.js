@@ -47,7 +47,7 @@ function takeOpening(draft, words, rest) {
   if (role || meant.kind === "step") {
     const named = { ...line, role: role ?? meant.role, text: rest };
     draft.edit(lines.with(index, named), { focus: named, caret: 0, isFinished: Boolean(rest) });
-  } else if (!rest && !draft.isSaved(line)) become(draft, meant.kind, { text: meant.text ?? "", variant: meant.kind === "wait" ? "message" : meant.variant });
+  } else if (!rest && !(draft.textOnArrival && draft.isSaved(line)) && !hasChildren(lines, index)) become(draft, meant.kind, { text: meant.text ?? "", variant: meant.kind === "wait" ? "message" : meant.variant });
 }
 
 /**

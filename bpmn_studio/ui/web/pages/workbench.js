@@ -5,6 +5,7 @@ import { chat } from "../chat/chat.js";
 import { takeFiles } from "../chat/composer.js";
 import { button, iconButton, select } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
+import { draft } from "../outline/draft.js";
 import { icon } from "../shared/icons.js";
 import { inspector } from "../inspector/inspector.js";
 import { isOutlining, outlinePane, startOutlining } from "../outline/pane.js";
@@ -48,7 +49,9 @@ export function workbench() {
 function body() {
   const outline = isOutlining() && outlinePane();
   if (state.process?.svg) return process(outline);
-  return outline ? h("div.beside", outline, h("div.stage", h("div.tab-panel", comingSoon()), previewLayer())) : [welcome(), previewLayer()];
+  if (!outline) return [welcome(), previewLayer()];
+  const back = button(t("outline.back"), () => set({ tab: "diagram" }), { look: "link" });
+  return h("div.beside", outline, h("div.stage", h("div.tab-panel", comingSoon(back)), previewLayer()));
 }
 
 function process(outline) {
@@ -74,6 +77,12 @@ function process(outline) {
   ];
 }
 
+/** The inspector makes room for the outline, and comes back with the diagram's own tab. */
+function choose(tab) {
+  if (tab === "steps") startOutlining();
+  else set({ tab, panel: state.panel ?? (state.tab === "steps" && tab === "diagram" && state.selection.length ? "inspector" : null) });
+}
+
 function tabList() {
   const names = Object.keys(TABS);
   const onkeydown = (event) => {
@@ -85,7 +94,7 @@ function tabList() {
   };
   const one = (tab) => {
     const props = { type: "button", role: "tab", id: `tab-${tab}`, "aria-selected": tab === state.tab, tabindex: tab === state.tab ? 0 : -1 };
-    return h("button", { ...props, onclick: () => (tab === "steps" ? startOutlining() : set({ tab })) }, t(`tab.${tab}`));
+    return h("button", { ...props, onclick: () => choose(tab) }, t(`tab.${tab}`));
   };
   return h("div.tabs", { role: "tablist", onkeydown }, names.map(one));
 }
@@ -97,7 +106,7 @@ function diagramChoice() {
 }
 
 function tools() {
-  const { can_undo, can_redo } = state.view;
+  const [can_undo, can_redo] = [state.view.can_undo || draft().isUnsaved, state.view.can_redo];
   return [
     sourceSwitch(),
     button(t("scenario.play"), () => playScenario(), { picture: "play", look: "quiet" }),
