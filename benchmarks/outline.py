@@ -24,6 +24,8 @@ from tests.ui.typist import Typist
 CURRENT_LINE = ".outline textarea:focus"
 WORDS = "Check the parcel again"
 KEY_GAP_MS = 90
+# Both pages go on scrolling after a lap, which would slow the other's.
+REST_MS = 1200
 # For each key: the page's own work, with style and layout, and the time until the frame that shows it has been drawn.
 KEY_WATCH = """() => {
     window.keys = [];
@@ -50,6 +52,16 @@ def process_of(steps: int) -> ProcessArtifact:
     return next(sample for sample in samples if len(step_numbers(sample)) >= steps)
 
 
+def processor_time_a_key(tab: Tab) -> float:
+    """Types a line. All that the page's thread does meanwhile counts, and waiting for a busy machine does not."""
+    session = tab.page.context.new_cdp_session(tab.page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    tab.page.keyboard.type(f"{WORDS}\n", delay=KEY_GAP_MS)
+    metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+    session.detach()
+    return 1000 * float(metrics["TaskDuration"]) / (len(WORDS) + 1)
+
+
 def keystrokes(tab: Tab, bare: Tab, studio: Studio) -> None:
     process = process_of(300)
     typist = Typist(tab).open(studio.create("en", process))
@@ -58,27 +70,32 @@ def keystrokes(tab: Tab, bare: Tab, studio: Studio) -> None:
     bare.page.set_content("<textarea autofocus></textarea>")
     for each in (tab, bare):
         each.page.evaluate(KEY_WATCH)
-    for _ in range(WINDOW):
+    busy: dict[Tab, list[float]] = {tab: [], bare: []}
+    for _ in range(WINDOW // 2):
         for each in (tab, bare):
-            each.page.keyboard.type(f"{WORDS}\n", delay=KEY_GAP_MS)
+            busy[each].append(processor_time_a_key(each))
+            tab.page.wait_for_timeout(REST_MS)
+            tab.settle()
     print(f"A keystroke, on {len(step_numbers(process))} steps in {len(typist.rows())} lines (aim: within 16.7 ms)")
     ours, theirs = (each.page.evaluate("keys") for each in (tab, bare))
     letters, enters = ([x for x in ours if (x["key"] == "Enter") == is_enter] for is_enter in (False, True))
     for name, keys in (("a letter", letters), ("Enter", enters), ("a bare field", theirs)):
         work, shown = ([key[measure] for key in keys if measure in key] for measure in ("work", "shown"))
         print(f"  {name:13} work {spread(work)}; key to drawn frame {spread(shown)}")
+    print(f"  processor time of the page's thread   {median(busy[tab]):6.1f} ms a key; bare {median(busy[bare]):.1f}")
 
 
 def enter(tab: Tab, studio: Studio, bare_laps: Iterator[float]) -> None:
     process = build([Step(label=f"{verb.title()} {thing}", role=role.title()) for role, verb, thing in STEPS[:30]])
     typist = Typist(tab).open(studio.create("en", process)).type("\n")
     ours, theirs = [], []
-    for _ in range(WINDOW * 3):
+    for _ in range(WINDOW * 2):
         theirs.append(next(bare_laps))
+        tab.page.wait_for_timeout(REST_MS)
         ours.append(lap(tab, CURRENT_LINE, "Collect box", [".sheet", "Collect box", True]))
         typist.type("\b<Control+a>\b\b\n")
         tab.page.wait_for_function("!document.querySelector('.sheet').textContent.includes('Collect box')")
-        tab.page.wait_for_timeout(500)
+        tab.page.wait_for_timeout(REST_MS)
     ours, theirs = ours[WINDOW // 2 :], theirs[WINDOW // 2 :]
     print(f"Enter to the updated diagram, 30 steps  {spread(ours)}")
     print(f"  a bare Streamlit chat's round trip    {spread(theirs)}")

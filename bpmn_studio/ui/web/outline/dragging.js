@@ -46,10 +46,12 @@ export function startDrag(event, draft, list, index) {
     if (!dropSlot && Math.abs(clientY - event.clientY) < CLICK_SLACK) return;
     const { top, bottom } = list.getBoundingClientRect();
     list.scrollTop += clientY < top + EDGE ? -12 : clientY > bottom - EDGE ? 12 : 0;
-    const boxes = [...list.children].map((row) => row.getBoundingClientRect());
-    const over = Math.max(0, boxes.findLastIndex((box) => box.top <= clientY));
+    const row = document.elementFromPoint(event.clientX, Math.max(top + 1, Math.min(clientY, bottom - 1)))?.closest(".line");
+    if (!row) return;
+    const over = [...list.getElementsByClassName("line")].indexOf(row);
+    const box = row.getBoundingClientRect();
     const isOverItself = over >= range.from && over < range.to;
-    dropSlot = isOverItself || draft.lines !== lines ? null : slotAt(lines, lines[range.from], over, clientY > boxes[over].top + boxes[over].height / 2);
+    dropSlot = isOverItself || draft.lines !== lines ? null : slotAt(lines, lines[range.from], over, clientY > box.top + box.height / 2);
     redraw();
   };
   const end = (/** @type {Event} */ { type }) => {

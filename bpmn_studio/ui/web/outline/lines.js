@@ -68,11 +68,18 @@ export const hasChildren = (lines, index) => lines[index + 1]?.depth > lines[ind
  * This and the two below give -1 if there is none.
  * @type {(lines: Line[], index: number) => number}
  */
-export const parentOf = (lines, index) => lines.findLastIndex((line, at) => at < index && line.depth < lines[index].depth);
+export const parentOf = (lines, index) => nearestAbove(lines, index, lines[index].depth - 1);
+
+/** @type {(lines: Line[], index: number, deepest: number) => number} */
+function nearestAbove(lines, index, deepest) {
+  let found = deepest < 0 ? -1 : index - 1;
+  while (found >= 0 && lines[found].depth > deepest) found -= 1;
+  return found;
+}
 
 /** @type {(lines: Line[], index: number) => number} */
 export function siblingBefore(lines, index) {
-  const found = lines.findLastIndex((line, at) => at < index && line.depth <= lines[index].depth);
+  const found = nearestAbove(lines, index, lines[index].depth);
   return lines[found]?.depth === lines[index].depth ? found : -1;
 }
 

@@ -11,6 +11,7 @@ import { press } from "./keys.js";
 import { blockAt, keyOf } from "./lines.js";
 import { paste } from "./pasting.js";
 import { rows } from "./rows.js";
+import { inRuns } from "./runs.js";
 import { follow, save } from "./saving.js";
 import { newlySelected, selectedRange, shareSelection } from "./selecting.js";
 import { may, set, state } from "../shared/state.js";
@@ -19,14 +20,15 @@ import { type } from "./typing.js";
 import { t } from "../shared/words.js";
 
 /** @type {HTMLElement} */
-const list = build(h("ol.lines"));
+const list = build(h("div.lines", { role: "list" }));
+const shownRows = list.getElementsByClassName("line");
 /** @type {WeakSet<object>} */
 const resumed = new WeakSet();
 let isPainting = false;
 let painted = new Set();
 
-const fieldAt = (/** @type {number} */ index) => list.children[index]?.querySelector("textarea");
-const indexOf = (/** @type {Event} */ { target }) => [...list.children].indexOf(/** @type {Element} */ (target).closest(".line"));
+const fieldAt = (/** @type {number} */ index) => shownRows[index]?.querySelector("textarea");
+const indexOf = (/** @type {Event} */ { target }) => [...shownRows].indexOf(/** @type {Element} */ (target).closest(".line"));
 
 /** Whether the outline is in sight. After a reload it is, if it was before or has something unsaved. */
 export function isOutlining() {
@@ -56,7 +58,7 @@ export function outlinePane() {
   // The list must be on the page before it can take the caret.
   queueMicrotask(() => {
     paint();
-    if (selected) list.children[open.index].scrollIntoView({ block: "nearest" });
+    if (selected) shownRows[open.index].scrollIntoView({ block: "nearest" });
   });
   list.setAttribute("aria-label", t("outline.title"));
   const keys = ["enter", "tab", "move", "slash", "escape"].map((name) => h("span", h("kbd", t(`outline.key.${name}`)), " ", t(`outline.does.${name}`)));
@@ -76,7 +78,7 @@ function paint() {
   const hadFocus = list.contains(document.activeElement);
   if (open.wantedCaret !== null) open.caret = open.wantedCaret;
   isPainting = true;
-  patch(list, rows(open));
+  patch(list, inRuns(rows(open)));
   // Not a property of the row: setting a field's value, even to what it is, can end an accent that is half typed.
   open.lines.forEach((line, index) => {
     if (!painted.has(line) && fieldAt(index).value !== line.text) fieldAt(index).value = line.text;
@@ -90,7 +92,7 @@ function paint() {
     field.setSelectionRange(open.caret, open.caret);
     field.closest(".line").scrollIntoView({ block: "nearest" });
   }
-  for (const shown of list.children[open.index].querySelectorAll(".options-of-line, .options-of-line [aria-selected=true]")) shown.scrollIntoView({ block: "nearest" });
+  for (const shown of shownRows[open.index].querySelectorAll(".options-of-line, .options-of-line [aria-selected=true]")) shown.scrollIntoView({ block: "nearest" });
   isPainting = false;
 }
 

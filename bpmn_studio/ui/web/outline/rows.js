@@ -22,7 +22,7 @@ const LEADS = {
   "decision event": "race",
   "join parallel": "join_all",
 };
-/** @type {WeakMap<Line, { looks: Looks, row: unknown }>} */
+/** @type {WeakMap<Line, { looks: Looks, row: any }>} */
 const drawn = new WeakMap();
 
 /** @param {import("./draft.js").Draft} draft */
@@ -72,7 +72,7 @@ function isSame(looks, before) {
   return true;
 }
 
-/** @type {(line: Line, looks: Looks, offered: import("./suggestions.js").Suggestions) => unknown} */
+/** @type {(line: Line, looks: Looks, offered: import("./suggestions.js").Suggestions) => any} */
 function row(line, looks, offered) {
   const { number, isCurrent, refusal, note, mayEdit } = looks;
   const remark = refusal || note;
@@ -94,8 +94,8 @@ function row(line, looks, offered) {
     "aria-activedescendant": offered ? `outline-option-${offered.active}` : null,
   };
   return h(
-    "li.line",
-    { key: keyOf(line), class: classes.join(" "), style: `--depth: ${line.depth}`, "aria-level": line.depth + 1 },
+    "div.line",
+    { key: keyOf(line), role: "listitem", class: classes.join(" "), style: `--depth: ${line.depth}`, "aria-level": line.depth + 1 },
     looks.drop !== null && h("span.landing", { style: `--depth: ${looks.drop}` }),
     h("span.handle", { "aria-hidden": true, title: mayEdit && !looks.isFixed && t("outline.drag") }, number ?? (signOf(line) && icon(signOf(line)))),
     h(
@@ -103,7 +103,7 @@ function row(line, looks, offered) {
       line.kind === "step" && (line.role || line.text) && chip("role", line.role ?? t("outline.who"), t("outline.change_role"), mayEdit, { class: looks.isCarried || !line.role ? "carried" : null }),
       lead && h("span.lead-in", lead),
       looks.goal && h("span.goal", looks.goal),
-      h("span.growing", h("span", { "aria-hidden": true }, line.text || placeholder, " "), h("textarea", field)),
+      h("span.growing", h("span", { "aria-hidden": true }, line.text || placeholder, " "), h("textarea", field, line.text)),
       line.kind === "handler" && line.variant !== "compensation" && chip("interrupts", t(line.interrupts ? "outline.stops_step" : "outline.step_goes_on"), t("outline.switch_interrupts"), mayEdit && line.variant !== "error"),
       looks.isEmpty && h("span.tag.goes-on", t("outline.goes_on")),
       line.is_unjoined && h("span.tag", t("outline.unjoined")),

@@ -83,7 +83,7 @@ async function sketch(draft, lines) {
     openDraft();
     await look();
   }
-  const { version } = draft.saved;
+  const [typed, { version }] = [draft.lines, draft.saved];
   const saved = new Set(draft.saved.lines.map(({ id }) => id));
   const sent = lines.map((line) => ({ ...line, is_new: !saved.has(line.id) }));
   const reply = await call("sketch_outline", { interview: draft.interview, version, lines: sent, diagram: state.diagram });
@@ -97,7 +97,8 @@ async function sketch(draft, lines) {
   Object.assign(draft, { problem: null, isHeld: !reply.edits });
   if (reply.edits) {
     sketches.set(draft, { lines, base: version, reply });
-    if (draft.interview === state.view?.id) show(reply.process, draft);
+    const wouldHoldUpTyping = lines.length >= MANY_LINES && draft.lines !== typed;
+    if (draft.interview === state.view?.id && !wouldHoldUpTyping) show(reply.process, draft);
   }
   redraw();
   return sketches.get(draft)?.base === version ? sketches.get(draft) : null;

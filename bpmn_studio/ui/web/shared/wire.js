@@ -4,7 +4,8 @@ import { set, state } from "./state.js";
 
 const RESEND_MS = 5000;
 let waiting = new Map();
-let sending;
+let resending;
+let isDue = false;
 let visit;
 
 export class Refusal extends Error {
@@ -23,18 +24,23 @@ export function call(name, values = {}, { goesFirst = false } = {}) {
     const id = newId();
     const entry = [id, { message: { id, name, values, language: state.language }, resolve, reject }];
     waiting = new Map(goesFirst ? [entry, ...waiting] : [...waiting, entry]);
-    sendIn(0);
+    sendSoon();
   });
 }
 
-function sendIn(delay) {
-  clearTimeout(sending);
-  sending = setTimeout(() => {
-    if (!waiting.size) return;
-    if (delay && !state.isStalled) set({ isStalled: true });
-    window.studioSocket?.send({ visit, calls: [...waiting.values()].map((entry) => entry.message) });
-    sendIn(RESEND_MS);
-  }, delay);
+/** Not by a timer, which would wait for the browser to draw a frame first. */
+function sendSoon() {
+  if (!isDue) queueMicrotask(() => send(false));
+  isDue = true;
+}
+
+function send(isRepeat) {
+  isDue = false;
+  clearTimeout(resending);
+  if (!waiting.size) return;
+  if (isRepeat && !state.isStalled) set({ isStalled: true });
+  window.studioSocket?.send({ visit, calls: [...waiting.values()].map((entry) => entry.message) });
+  resending = setTimeout(send, RESEND_MS, true);
 }
 
 export function listen(onNews) {
@@ -43,7 +49,7 @@ export function listen(onNews) {
     // A server that has been restarted never got what was sent meanwhile.
     if (state.isStalled) set({ isStalled: false });
     const isNewVisit = news.visit !== visit;
-    if (isNewVisit) sendIn(0);
+    if (isNewVisit) sendSoon();
     visit = news.visit;
     onNews(news, isNewVisit);
     for (const [id, reply] of Object.entries(replies)) {
