@@ -60,6 +60,15 @@ def missing_browser() -> str | None:
     return "Chromium, which could not be downloaded. Install it, or set CHROMIUM to the path of Chrome or Edge."
 
 
+def missing_firefox() -> str | None:
+    has_browser = os.environ.get("FIREFOX") or provide(
+        "firefox", "157", lambda: bool(shutil.which("firefox")), _PROGRAMS
+    )
+    if has_browser and provide("geckodriver", "0.37", lambda: bool(shutil.which("geckodriver")), _PROGRAMS):
+        return None
+    return "Firefox or geckodriver, which could not be downloaded. Put them on the PATH, or set FIREFOX to the browser."
+
+
 def missing_npm_packages() -> str | None:
     if not provide("nodejs", "22", has_node, _PROGRAMS):
         return "Node.js, which could not be downloaded. Install 20.19 or newer: https://nodejs.org/"
@@ -78,7 +87,8 @@ def missing_postgres() -> str | None:
 
 if __name__ == "__main__":
     prepare("dev")
-    missing = [need for need in (missing_browser(), missing_npm_packages(), missing_postgres()) if need]
+    needs = (missing_browser(), missing_firefox(), missing_npm_packages(), missing_postgres())
+    missing = [need for need in needs if need]
     notice = "".join(f"\nMissing, so the tests that need it cannot pass: {need}" for need in missing)
     print(notice, flush=True)
     status = run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadscope", *sys.argv[1:])

@@ -97,9 +97,8 @@ def _alteration(node: n.BPMNNode, plan: Plan, skeleton: Skeleton) -> Alteration 
     elif isinstance(node, n.EndEventNode) and isinstance(old, n.EndEventNode):
         if line and not line.variant and node.event_type != old.event_type:
             fields["terminates"] = node.event_type == "terminate"
-    elif isinstance(node, n.ActivityNode) and isinstance(old, n.ActivityNode):
-        if one_line(old.role or "") and not node.role:
-            fields["loses_role"] = True
+    elif isinstance(node, n.ActivityNode) and not node.role and one_line(getattr(old, "role", None) or ""):
+        fields["loses_role"] = True
     return Alteration.model_validate({"target": node.id, **fields}) if fields else None
 
 

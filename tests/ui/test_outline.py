@@ -1,5 +1,6 @@
 """The outline, as an analyst uses it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from bpmn_studio.process import edits as e
@@ -7,6 +8,8 @@ from tests.ui import meeting
 from tests.ui.driver import TABLET, centre, serious_faults
 from tests.ui.processes import long_run, node, orders, steps
 from tests.ui.typist import Typist, stored
+
+pytestmark = pytest.mark.browser
 
 SKETCH = """
 Clerk: Check invoice
@@ -51,7 +54,9 @@ def test_thirty_steps_by_keyboard_alone_with_a_reload_in_the_middle_of_a_line(ta
     view = studio.view(interview)
     assert view.sound and view.can_approve
     assert len(steps(studio, interview)) == 30 and {lane.name for lane in view.artifact.lanes} == {*meeting.ROLES}
-    labels = [x.label for x in view.artifact.nodes if x.label != "End"] + [x.condition or "" for x in view.artifact.edges]
+    labels = [x.label for x in view.artifact.nodes if x.label != "End"] + [
+        x.condition or "" for x in view.artifact.edges
+    ]
     least = len("".join([*labels, *meeting.ROLES]))
     print(f"{typist.keystrokes} keystrokes for {least} characters")
     assert typist.keystrokes <= 1.3 * least
