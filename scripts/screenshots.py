@@ -23,6 +23,13 @@ STORY = (
     "invoice.",
     "In both cases, Treasury pays the invoice. That is the end.",
 )
+NOTES = """Clerk: Check invoice
+Is it correct?
+  No: Return invoice → end
+  Yes: at the same time
+    Manager: Approve invoice    after 3 days: Clerk: Send reminder
+    Accounting: Book invoice
+Treasury: Pay invoice"""
 ASIDE = "This has always been slow, especially in December."
 
 
@@ -64,6 +71,13 @@ def show_source(tab: Any) -> None:
     save(tab, "source.png")
 
 
+def show_outline(tab: Any) -> None:
+    tab.open().press("Type or paste a list of steps")
+    import_module("tests.ui.typist").Typist(tab).type("<ArrowUp>Invoice arrives\n").paste(NOTES).save().go_to("Book")
+    tab.shape("Pay invoice")
+    save(tab, "outline.png")
+
+
 def main() -> None:
     # The browser tests' driver, which has no type annotations.
     sys.path.insert(0, str(ROOT))
@@ -77,6 +91,7 @@ def main() -> None:
         spanish = fill_library(studio)
         tour(driver.Tab(driver.profile(browser, device_scale_factor=1.5), url), studio)
         show_source(driver.Tab(driver.profile(browser, device_scale_factor=1.5), url))
+        show_outline(driver.Tab(driver.profile(browser, device_scale_factor=1.5), url))
         tab = driver.Tab(driver.profile(browser, device_scale_factor=1.5, locale="es-ES", color_scheme="dark"), url)
         save(tab.open(spanish).press("Aprobar"), "review.png")
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bpmn_studio.process import edits as e
+from tests.bpmn.samples import document, imported
 from tests.ui import meeting
 from tests.ui.driver import TABLET, centre, serious_faults
 from tests.ui.processes import long_run, node, orders, steps
@@ -58,8 +59,7 @@ def test_thirty_steps_by_keyboard_alone_with_a_reload_in_the_middle_of_a_line(ta
         x.condition or "" for x in view.artifact.edges
     ]
     least = len("".join([*labels, *meeting.ROLES]))
-    print(f"{typist.keystrokes} keystrokes for {least} characters")
-    assert typist.keystrokes <= 1.3 * least
+    assert typist.keystrokes <= 1.3 * least, f"{typist.keystrokes} keystrokes for {least} characters"
 
 
 def test_a_burst_is_drawn_as_it_goes_and_is_one_turn_and_one_undo(tab, studio):
@@ -136,7 +136,7 @@ def test_a_deleted_block_comes_back_alone_with_one_undo(tab, studio):
 def test_what_the_slash_offers(tab, studio):
     interview = studio.create("en")
     typist = Typist(tab).open(interview)
-    typist.type("/ph\nIntake\nClerk: Open letter\n/dead\n2 days\nEscalate\n\n/fail\nTorn\nTape it\n\n\n")
+    typist.type("/ph\nIntake\nClerk: Open letter\n/rem\n2 days<Control+Enter>\nEscalate\n\n/fail\nTorn\nTape it\n\n\n")
     typist.type("/wait\nReply arrives\nafter 1 week: Chase\n<Shift+Tab>/auto\nPost it\nAgain?\nYes\n/go\nrep\n").save()
     assert stored(studio, interview)[1:] == [
         *("Intake", "  Clerk: Open letter", "    2 days", "      Clerk: Escalate", "    Torn", "      Clerk: Tape it"),
@@ -144,6 +144,7 @@ def test_what_the_slash_offers(tab, studio):
         *("Post it", "Again?", "  Yes", "    to decision", "  No", "end"),
     ]
     assert [node(studio, interview, label).timer for label in ("2 days", "after 1 week")] == ["P2D", "P1W"]
+    assert node(studio, interview, "2 days").cancel_activity
     assert node(studio, interview, "Post it").type == "ServiceTask" and studio.view(interview).sound
 
 
@@ -169,6 +170,28 @@ def test_a_refusal_is_shown_on_its_line_and_a_half_written_line_outlasts_the_tab
     again = Typist(new_tab()).open(interview)
     expect(again.line("Is it heavy?")).to_contain_text("Drawn once it has an answer")
     assert again.rows()[2:5] == ["Is it heavy?", "Warehouse: Handle part 2", "Warehouse: Wrap it well"]
+
+
+def test_a_move_that_is_refused_holds_the_lines_until_it_is_taken_back(tab, studio):
+    interview = orders(studio)
+    before = stored(studio, interview)
+    typist = Typist(tab).open(interview).go_to("Declined").type("<Shift+Tab>")
+    expect(tab.find(".line.is-refused")).to_contain_text("Nothing leads here")
+    assert stored(studio, typist.save().tab.interview) == before
+    tab.press("Take the change back")
+    expect(tab.find(".line.is-refused, .held")).to_have_count(0)
+    assert typist.rows()[5] == "    end Declined"
+
+
+def test_a_first_role_in_someone_elses_drawing_is_asked_about(tab, studio):
+    flows = '<startEvent id="s"/><task id="t" name="Sign"/><sequenceFlow id="f" sourceRef="s" targetRef="t"/>'
+    interview = studio.create("en", imported(document(flows)))
+    typist = Typist(tab).open(interview).type("<Home>Clerk: ")
+    expect(tab.find(".held")).to_contain_text("Clerk")
+    assert steps(studio, typist.save().tab.interview) == {"Sign": None}
+    tab.find(".held .primary").click()
+    typist.save()
+    assert steps(studio, interview) == {"Sign": "Clerk"}
 
 
 def test_typing_goes_on_while_someone_else_changes_the_process(tab, studio):

@@ -7,8 +7,10 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from bpmn_studio.base import limits
+from bpmn_studio.base.errors import StudioError
 from bpmn_studio.base.text import one_line
 from bpmn_studio.diagram.layout import lay_out
+from bpmn_studio.interview.consent import require_no_surprise
 from bpmn_studio.locales.catalogue import explain, say
 from bpmn_studio.outline.lines import Line
 from bpmn_studio.outline.revising import revise
@@ -42,9 +44,11 @@ def sketch_outline(
     version: str,
     lines: Annotated[list[Line], Field(max_length=4 * limits.NODES)],
     diagram: str | None,
+    has_consented: bool,
 ) -> Json:
     """Nothing is stored. If the lines were made from an earlier `version`, the answer is only the `newer` one.
 
+    With no `edits`, a refusal or a question for `consent` holds all the lines back.
     `pending` lines are not in the process yet, and `respelt` ones are in it with other words, such as a role's own.
     """
     view = visit.studio.view(interview)
@@ -60,6 +64,11 @@ def sketch_outline(
         return remarks
     if revision.edits:
         change = apply_edits(now, revision.edits, Source(origin="edited"))
+        try:
+            if not has_consented:
+                require_no_surprise(now, change.artifact, revision.edits, visit.language)
+        except StudioError as surprise:
+            return remarks | {"consent": explain(surprise, visit.language)}
         current = outline_of(after := lay_out(change.artifact))
         changed = sorted({line.id for line in lines}.intersection(change.touched))
         view = replace(view, artifact=after, artifact_hash=_version(current), changed_ids=changed, question=None)

@@ -39,8 +39,11 @@ export class Draft {
   /** @type {Record<string, string>} */
   notes = {};
   hint = "";
-  /** A refused line keeps the others from being saved. */
-  isHeld = false;
+  /** @type {{ consent?: string }} Set while a refused line, or a question to the user, keeps all lines from being saved. */
+  held = null;
+  /** @type {Line[]} The latest lines that were not held. */
+  lastGood = null;
+  hasConsented = false;
   /** @type {string} */
   problem = null;
 
@@ -116,6 +119,13 @@ export class Draft {
       Object.assign(this, { at: keyOf(line), textOnArrival: line.text, anchor: null, hint: "" });
     }
     this.wantedCaret = caret;
+  }
+
+  /** Goes back to before the change that is held. */
+  retreat() {
+    this.adopt(this.saved, this.lastGood ?? this.saved.lines);
+    this.textOnArrival = this.line.text;
+    this.edit(this.lines.slice(), { focus: this.line });
   }
 
   /** @param {string} hint Why a key did nothing. */

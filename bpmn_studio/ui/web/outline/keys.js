@@ -49,6 +49,10 @@ function inSuggestions(draft, { key, shiftKey, altKey }) {
 function inHistory(draft, { key, ctrlKey, metaKey, shiftKey, altKey, repeat }) {
   const kind = (ctrlKey || metaKey) && !altKey && { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
   if (!kind || (draft.isUnsaved && draft.line.text && draft.line.text !== draft.textOnArrival)) return false;
+  if (kind === "undo" && draft.held) {
+    draft.retreat();
+    return true;
+  }
   const isPossible = state.view && (state.view[`can_${kind}`] || (kind === "undo" && (draft.isUnsaved || isBusy())));
   if (isPossible && !repeat) act({ kind });
   return true;
@@ -56,7 +60,8 @@ function inHistory(draft, { key, ctrlKey, metaKey, shiftKey, altKey, repeat }) {
 
 /** @type {Keys} */
 function editing(draft, { key, shiftKey, altKey, ctrlKey, metaKey, repeat }, { selectionStart, selectionEnd, value }) {
-  if (key === "Enter") {
+  if (key === "Enter" && (ctrlKey || metaKey)) pressButton(draft);
+  else if (key === "Enter") {
     draft.anchor = null;
     if (selectionEnd === 0 && value && !draft.line.former) addBefore(draft);
     else if (!finishLine(draft)) addAfter(draft);
@@ -69,6 +74,13 @@ function editing(draft, { key, shiftKey, altKey, ctrlKey, metaKey, repeat }, { s
   else if (!value) repeat || deleteEmptyLine(draft);
   else return false;
   return true;
+}
+
+/** The line's own button: who does a step, or whether a deadline stops it. */
+export function pressButton(/** @type {Draft} */ draft) {
+  const { lines, index, line } = draft;
+  if (line.kind === "step") browse(draft, { showsRoles: true, isClosed: false });
+  else if (line.kind === "handler" && !["error", "compensation"].includes(line.variant)) draft.edit(lines.with(index, { ...line, interrupts: !line.interrupts }));
 }
 
 /** @type {Keys} */

@@ -7,7 +7,7 @@ import { deleteLines } from "./deleting.js";
 import { build, h, patch } from "../shared/dom.js";
 import { draft, paintWith } from "./draft.js";
 import { startDrag } from "./dragging.js";
-import { press } from "./keys.js";
+import { press, pressButton } from "./keys.js";
 import { blockAt, keyOf } from "./lines.js";
 import { paste } from "./pasting.js";
 import { rows } from "./rows.js";
@@ -15,7 +15,7 @@ import { inRuns } from "./runs.js";
 import { follow, save } from "./saving.js";
 import { newlySelected, selectedRange, shareSelection } from "./selecting.js";
 import { may, set, state } from "../shared/state.js";
-import { browse, suggestions } from "./suggestions.js";
+import { suggestions } from "./suggestions.js";
 import { type } from "./typing.js";
 import { t } from "../shared/words.js";
 
@@ -67,9 +67,20 @@ export function outlinePane() {
     { "aria-label": t("outline.title") },
     open.saved ? list : !open.problem && loading(),
     open.problem && h("div.problem", { role: "alert" }, h("p", open.saved ? t("outline.unsaved", { reason: open.problem }) : open.problem), open.saved && button(t("chat.retry"), () => save(open), { look: "link" })),
-    open.isHeld && h("p.problem", { role: "status" }, t("outline.held")),
+    open.held && heldNotice(open),
     h("p.outline-keys.hint", { id: "outline-help" }, may("edit") && keys),
   );
+}
+
+/** @param {import("./draft.js").Draft} open */
+function heldNotice(open) {
+  const { consent } = open.held;
+  const goAhead = () => {
+    open.hasConsented = true;
+    open.edit(open.lines.slice(), { focus: open.line });
+  };
+  const choices = h("div.row", consent && button(t("edit.consent"), goAhead, { look: "primary" }), button(t("outline.retreat"), () => open.retreat()));
+  return h("div.held.stack.tight", { role: "alert" }, h("p", consent ?? t("outline.held")), choices);
 }
 
 function paint() {
@@ -157,9 +168,8 @@ list.onclick = (event) => {
   if (!does || !line || event.detail > 1) return;
   if (does === "choose") return suggestions(open)?.options[Number(option)].choose();
   open.goTo(line, Infinity);
-  if (does === "role") browse(open, { showsRoles: true, isClosed: false });
-  else if (does === "delete") deleteLines(open, blockAt(open.lines, open.index));
-  else open.edit(open.lines.with(open.index, { ...line, interrupts: !line.interrupts }));
+  if (does === "delete") deleteLines(open, blockAt(open.lines, open.index));
+  else pressButton(open);
 };
 
 list.onpaste = (event) => {

@@ -116,7 +116,7 @@ function row(line, looks, offered) {
 
 /** @type {(does: string, label: string, title: string, isEnabled: boolean, props?: object) => unknown} */
 function chip(does, label, title, isEnabled, props = {}) {
-  return isEnabled ? h(`button.tag.${does}`, { type: "button", tabindex: -1, "data-does": does, title, ...props }, label) : h(`span.tag.${does}`, props, label);
+  return isEnabled ? h(`button.tag.${does}`, { type: "button", tabindex: -1, "data-does": does, title, "aria-keyshortcuts": "Control+Enter", ...props }, label) : h(`span.tag.${does}`, props, label);
 }
 
 /** The fixed words in front of a line's own. */

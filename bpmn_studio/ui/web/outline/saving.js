@@ -86,15 +86,15 @@ async function sketch(draft, lines) {
   const [typed, { version }] = [draft.lines, draft.saved];
   const saved = new Set(draft.saved.lines.map(({ id }) => id));
   const sent = lines.map((line) => ({ ...line, is_new: !saved.has(line.id) }));
-  const reply = await call("sketch_outline", { interview: draft.interview, version, lines: sent, diagram: state.diagram });
+  const reply = await call("sketch_outline", { interview: draft.interview, version, lines: sent, diagram: state.diagram, has_consented: draft.hasConsented });
   if (reply.newer) {
     adopt(draft, reply.newer);
     await look();
     return sketch(draft, toSend(draft));
   }
   Object.assign(draft, { refusals: reply.refusals, notes: reply.notes });
-  if (draft.problem || draft.isHeld !== !reply.edits) set();
-  Object.assign(draft, { problem: null, isHeld: !reply.edits });
+  if (draft.problem || draft.held || !reply.edits) set();
+  Object.assign(draft, { problem: null, held: reply.edits ? null : { consent: reply.consent }, lastGood: reply.edits ? lines : draft.lastGood });
   if (reply.edits) {
     sketches.set(draft, { lines, base: version, reply });
     const wouldHoldUpTyping = lines.length >= MANY_LINES && draft.lines !== typed;
@@ -155,6 +155,7 @@ function settle(draft, { lines, reply }) {
   draft.isUnsaved = draft.lines !== lines;
   draft.saved = { version: reply.version, lines: draft.sending.lines.map(respelt) };
   draft.sending = null;
+  draft.hasConsented = false;
   if (Object.keys(reply.respelt).length) draft.lines = draft.lines.map(respelt);
   sketches.delete(draft);
 }
@@ -171,7 +172,7 @@ function adopt(draft, { version, lines }) {
   // A reload came between a turn and its answer.
   if (draft.sending?.version === version) draft.saved = draft.sending;
   else draft.adopt({ version, lines: theirs }, draft.saved ? rebased(draft.saved.lines, draft.lines, theirs, draft.caret === null ? null : draft.at) : theirs);
-  Object.assign(draft, { sending: null, isHeld: false, refusals: {}, notes: {} });
+  Object.assign(draft, { sending: null, held: null, lastGood: null, refusals: {}, notes: {} });
   sketches.delete(draft);
 }
 
