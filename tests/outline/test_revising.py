@@ -59,7 +59,7 @@ def test_the_story_goes_on_after_a_decision_whose_other_answers_end_or_turn_back
 
 def test_paths_that_cross_are_told_with_jumps():
     artifact = written("A?\n  Yes:\n    B?\n      Yes:\n        -> Y\n      No:\n  No:\n    Y\n    -> Z\nX\nZ")
-    told = ["A?", "  Yes", "    B?", "      Yes", "        Y", "      No", "    X", "    Z", "  No", "Y", "Z"]
+    told = ["A?", "  Yes", "    B?", "      No", "        X", "        Z", "      Yes", "  No", "Y", "Z"]
     assert shown(outline_of(artifact))[1:-1] == told
 
 

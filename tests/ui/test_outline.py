@@ -151,11 +151,12 @@ def test_what_the_slash_offers(tab, studio):
 def test_words_that_look_like_a_role_can_stay_words(tab, studio):
     interview = orders(studio)
     typist = Typist(tab).open(interview).go_to("Check order").type(": totals\nNote: \bcall first\nSale\nWhy?\b not")
+    typist.type("<ArrowUp>s<Control+z><ArrowDown>!<Control+z><Control+y>")
     typist.line("Ship goods").get_by_role("button", name="Warehouse").click()
     tab.page.get_by_role("option", name="Sales").click()
     typist.save()
     found = steps(studio, interview)
-    assert [*found][:4] == ["Check order: totals", "Note: call first", "Sale", "Why not"]
+    assert [*found][:4] == ["Check order: totals", "Note: call first", "Sale", "Why not!"]
     assert {*found.values()} == {"Sales"}
 
 

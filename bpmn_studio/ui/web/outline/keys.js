@@ -11,10 +11,13 @@ import { selectedRange, shareSelection } from "./selecting.js";
 import { may, state } from "../shared/state.js";
 import { browse, suggestions } from "./suggestions.js";
 import { act, isBusy } from "../shared/turns.js";
-import { finishLine, takeBack } from "./typing.js";
+import { finishLine, takeBack, type } from "./typing.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {(draft: Draft, event: KeyboardEvent, field: HTMLTextAreaElement) => boolean} Keys Whether the key was dealt with. */
+
+/** @type {{ lines: Draft["lines"], text: string }} The words that an undo took out of a line, for a redo. */
+let undone = null;
 
 /** @type {(draft: Draft, event: KeyboardEvent) => void} */
 export function press(draft, event) {
@@ -43,19 +46,27 @@ function inSuggestions(draft, { key, shiftKey, altKey }) {
 }
 
 /**
- * While a line's words are being changed, undo is the field's own. Otherwise it takes back the last burst.
+ * While a line's words are being changed, undo takes back just that. Otherwise it takes back the last burst.
  * @type {Keys}
  */
 function inHistory(draft, { key, ctrlKey, metaKey, shiftKey, altKey, repeat }) {
   const kind = (ctrlKey || metaKey) && !altKey && { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
-  if (!kind || (draft.isUnsaved && draft.line.text && draft.line.text !== draft.textOnArrival)) return false;
-  if (kind === "undo" && draft.held) {
-    draft.retreat();
-    return true;
-  }
+  if (!kind) return false;
+  const { text } = draft.line;
   const isPossible = state.view && (state.view[`can_${kind}`] || (kind === "undo" && (draft.isUnsaved || isBusy())));
-  if (isPossible && !repeat) act({ kind });
+  if (kind === "undo" && draft.isUnsaved && text !== draft.textOnArrival) {
+    retype(draft, draft.textOnArrival);
+    undone = { lines: draft.lines, text };
+  } else if (kind === "redo" && undone?.lines === draft.lines) retype(draft, undone.text);
+  else if (kind === "undo" && draft.held) draft.retreat();
+  else if (isPossible && !repeat) act({ kind });
   return true;
+}
+
+/** @type {(draft: Draft, text: string) => void} */
+function retype(draft, text) {
+  type(draft, text, text.length, false);
+  draft.wantedCaret = Infinity;
 }
 
 /** @type {Keys} */

@@ -40,5 +40,6 @@ function attach(draft, fields) {
   const branch = () => newLine("branch", line.depth + 1);
   // A wait cannot be interrupted: it and its deadline race each other.
   const before = isRace ? [newLine("decision", line.depth, { variant: "event" }), branch(), ...atDepth([lines[host]], depth), branch()] : lines.slice(host, index);
-  draft.edit(lines.toSpliced(host, blockEnd(lines, index) - host, ...before, ...added), { focus: added.at(-1) });
+  const after = lines.toSpliced(host, blockEnd(lines, index) - host, ...before, ...added);
+  draft.edit(after.map((each) => (isRace && each.target === lines[host].id ? { ...each, target: before[0].id } : each)), { focus: added.at(-1) });
 }

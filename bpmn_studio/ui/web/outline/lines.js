@@ -99,6 +99,15 @@ export function ownerOf(lines, index) {
 }
 
 /**
+ * Where a jump to this line has to arrive: a wait that races others is only reached through their decision.
+ * @type {(lines: Line[], index: number) => Line}
+ */
+export function landingOf(lines, index) {
+  const owner = lines[ownerOf(lines, index)];
+  return owner?.kind === "decision" && owner.variant === "event" && siblingBefore(lines, index) < 0 ? owner : lines[index];
+}
+
+/**
  * A step for this place, done by whoever does the one above.
  * @type {(lines: Line[], at: number, depth: number) => Line}
  */

@@ -112,9 +112,14 @@ paintWith(paint);
 list.onkeydown = (event) => press(draft(), event);
 
 list.oninput = (event) => {
-  const { value, selectionStart } = /** @type {HTMLTextAreaElement} */ (event.target);
-  draft().caret = selectionStart;
-  type(draft(), value.replace(/[\r\n\t]/g, " "), selectionStart, /** @type {InputEvent} */ (event).inputType === "insertText");
+  const open = draft();
+  const field = /** @type {HTMLTextAreaElement} */ (event.target);
+  // The browser's own undo can reach a line that the caret has left.
+  if (indexOf(event) !== open.index) field.value = open.lines[indexOf(event)].text;
+  else {
+    open.caret = field.selectionStart;
+    type(open, field.value.replace(/[\r\n\t]/g, " "), open.caret, /** @type {InputEvent} */ (event).inputType === "insertText");
+  }
 };
 
 list.addEventListener("focusin", (event) => {

@@ -142,5 +142,5 @@ function signOf(/** @type {Line} */ { kind, variant = "" }) {
 function options({ options: all, active }) {
   const option = (/** @type {import("./suggestions.js").Option} */ { label, note }, /** @type {number} */ index) =>
     h("li", { role: "option", id: `outline-option-${index}`, "aria-selected": index === active, "data-does": "choose", "data-option": index }, h("span", label), note && h("small", note));
-  return h("ul.options-of-line.floating", { id: "outline-options", role: "listbox", tabindex: -1, "aria-label": t("outline.suggestions") }, all.map(option));
+  return h("ul.options-of-line.floating", { id: "outline-options", role: "listbox", tabindex: 0, "aria-label": t("outline.suggestions") }, all.map(option));
 }

@@ -4,7 +4,7 @@
 import { addAfter } from "./adding.js";
 import { redraw } from "./draft.js";
 import { become } from "./kinds.js";
-import { hasChildren, isInFlow, keyOf, newLine } from "./lines.js";
+import { hasChildren, isInFlow, keyOf, landingOf, newLine } from "./lines.js";
 import { folded } from "./phrases.js";
 import { state } from "../shared/state.js";
 import { t } from "../shared/words.js";
@@ -127,5 +127,5 @@ function targets(draft) {
     if (!line.target) addAfter(draft);
   };
   const exactFirst = found.toSorted((one, other) => Number(String(numbers.get(other)) === typed) - Number(String(numbers.get(one)) === typed));
-  return exactFirst.slice(0, 50).map((each) => ({ label: nameOfLine(each, numbers.get(each)), choose: () => choose(each.id) }));
+  return exactFirst.slice(0, 50).map((each) => ({ label: nameOfLine(each, numbers.get(each)), choose: () => choose(landingOf(lines, lines.indexOf(each)).id) }));
 }
