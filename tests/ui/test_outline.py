@@ -77,6 +77,9 @@ def test_a_burst_is_drawn_as_it_goes_and_is_one_turn_and_one_undo(tab, studio):
     assert stored(studio, interview) == before
     typist.type("<Control+y>")
     expect(typist.line("Pack it")).to_have_count(1)
+    typist.type("<Control+z>\nSeal it").save()
+    expect(typist.line("Pack it")).to_have_count(0)
+    assert [*steps(studio, interview)][2:] == ["Seal it"]
 
 
 def test_the_same_notes_typed_pasted_and_copied_are_the_same_process(new_tab, studio):
@@ -140,7 +143,7 @@ def test_what_the_slash_offers(tab, studio):
     typist.type("/wait\nReply arrives\nafter 1 week: Chase\n<Shift+Tab>/auto\nPost it\nAgain?\nYes\n/go\nrep\n").save()
     assert stored(studio, interview)[1:] == [
         *("Intake", "  Clerk: Open letter", "    2 days", "      Clerk: Escalate", "    Torn", "      Clerk: Tape it"),
-        *("decision", "  branch", "    after 1 week", "    Clerk: Chase", "  branch", "    Reply arrives"),
+        *("decision", "  branch", "    Reply arrives", "  branch", "    after 1 week", "    Clerk: Chase"),
         *("Post it", "Again?", "  Yes", "    to decision", "  No", "end"),
     ]
     assert [node(studio, interview, label).timer for label in ("2 days", "after 1 week")] == ["P2D", "P1W"]
@@ -193,6 +196,14 @@ def test_a_first_role_in_someone_elses_drawing_is_asked_about(tab, studio):
     tab.find(".held .primary").click()
     typist.save()
     assert steps(studio, interview) == {"Sign": "Clerk"}
+
+
+def test_an_outside_partys_step_becomes_our_wait_for_it_once(tab, studio):
+    interview = orders(studio)
+    studio.edit(interview, e.LaneToPool(target="Warehouse"))
+    typist = Typist(tab).open(interview).type("\nWarehouse: Confirm").save()
+    typist.go_to("Wait for Warehouse: Confirm").type("\nFile it").save()
+    assert [*steps(studio, interview).items()][-2:] == [("Wait for Warehouse: Confirm", "Sales"), ("File it", "Sales")]
 
 
 def test_typing_goes_on_while_someone_else_changes_the_process(tab, studio):

@@ -20,6 +20,8 @@ export class Draft {
   /** @type {Saved} What a turn that is under way will make of `saved`. */
   sending = null;
   isUnsaved = false;
+  /** How often the lines have changed other than by typing. A copy from before that must not be saved. */
+  rewrites = 0;
   /** Whether the outline was in sight, and is to be again after a reload. */
   isOpen = false;
   /** The key of the line with the caret. */
@@ -82,6 +84,7 @@ export class Draft {
     const isBare = !saved.lines.length && lines[0]?.kind !== "start";
     const body = isBare && !lines.length ? [newLine("step", 0)] : lines;
     this.saved = saved;
+    this.rewrites += 1;
     this.lines = isBare ? [newLine("start", 0, { is_assumed: true }), ...body, newLine("end", 0, { is_assumed: true })] : lines;
     const keys = new Set(this.lines.map(keyOf));
     if (keys.has(this.at)) return;

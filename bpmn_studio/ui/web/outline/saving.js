@@ -118,14 +118,14 @@ export function save(draft = openDraft()) {
   clearTimeout(timers.sketch);
   if (!draft.isUnsaved || draft.lines === offered || !may("edit")) return;
   if (!draft.interview && !draft.lines.some(({ text }) => text.trim())) return;
-  const lines = toSend(draft);
+  const [lines, { rewrites }] = [toSend(draft), draft];
   /** @type {Sketch} */
   let outcome = null;
   offered = lines;
   turnsUnderWay += 1;
   const prepare = () =>
     inTurn(async () => {
-      outcome = await sketch(draft, lines);
+      outcome = await sketch(draft, draft.rewrites === rewrites ? lines : toSend(draft));
       const pending = new Set(outcome?.reply.pending);
       draft.sending = outcome && { version: outcome.reply.version, lines: outcome.lines.filter(({ id }) => !pending.has(id)) };
       draft.keep();
@@ -143,6 +143,7 @@ export function save(draft = openDraft()) {
     .finally(() => {
       turnsUnderWay -= 1;
       if (draft.isUnsaved && !draft.problem) sketchSoon(draft);
+      if (draft.isUnsaved && draft.rewrites !== rewrites) later("burst", BURST_MS, () => save(draft));
       draft.keep();
       set();
     });
@@ -156,7 +157,7 @@ function settle(draft, { lines, reply }) {
   draft.saved = { version: reply.version, lines: draft.sending.lines.map(respelt) };
   draft.sending = null;
   draft.hasConsented = false;
-  if (Object.keys(reply.respelt).length) draft.lines = draft.lines.map(respelt);
+  if (Object.keys(reply.respelt).length) Object.assign(draft, { lines: draft.lines.map(respelt), rewrites: draft.rewrites + 1 });
   sketches.delete(draft);
 }
 
