@@ -104,11 +104,12 @@ def enter(tab: Tab, studio: Studio, bare_laps: Iterator[float]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, chromium() as browser, serving(Path(name)) as (url, studio):
-        context = profile(browser, reduced_motion="no-preference")
-        tab = Tab(context, url)
-        with bare_chat_laps(context, Path(name)) as bare_laps:
+        # Each in a window of its own: a tab that is behind another is drawn less often.
+        ours, theirs = (profile(browser, reduced_motion="no-preference") for _ in range(2))
+        tab = Tab(ours, url)
+        with bare_chat_laps(theirs, Path(name)) as bare_laps:
             enter(tab, studio, bare_laps)
-        keystrokes(tab, Tab(context, url), studio)
+        keystrokes(tab, Tab(theirs, url), studio)
 
 
 if __name__ == "__main__":

@@ -133,7 +133,8 @@ class _Reader:
     def _add(self, line: Line, place: _Place, **fields: Any) -> None:
         self._put(line, place, blamed=line, **fields)
         self.plan.lines[line.id] = line
-        if line.kind in _NAMED and not one_line(line.text) and getattr(self.skeleton.nodes.get(line.id), "label", ""):
+        old = self.skeleton.nodes.get(line.id)
+        if line.kind in _NAMED and not one_line(line.text) and old and old.label:
             self.plan.notes[line.id] = "keeps_name"
 
     def _way(self, source: str, **fields: Any) -> Way:
