@@ -65,7 +65,7 @@ def processor_time_a_key(tab: Tab) -> float:
 def keystrokes(tab: Tab, bare: Tab, studio: Studio) -> None:
     process = process_of(300)
     typist = Typist(tab).open(studio.create("en", process))
-    tab.find(".line.is-step textarea").nth(150).click()
+    tab.find(".line.is-step .growing").nth(150).click()
     typist.type("<End>\n")
     bare.page.set_content("<textarea autofocus></textarea>")
     for each in (tab, bare):

@@ -158,7 +158,7 @@ def test_steps_group_into_a_phase_that_closes_and_opens(tab, studio):
     tab.open(interview).select("Send invoice", "Ship goods").press("Group into a phase").fill_in(label="Fulfil")
     assert node(studio, interview, "Ship goods").parent_id == node(studio, interview, "Fulfil").id
     tab.page.get_by_role("tab", name="Steps").click()
-    tab.find(".line.is-phase textarea").click()
+    tab.find(".line.is-phase .growing").click()
     tab.page.get_by_role("tab", name="Diagram").click()
     tab.press("Collapse")
     expect(tab.find(".stage .bpmn-element", has_text="Ship goods")).to_have_count(0)

@@ -231,6 +231,16 @@ def test_the_selection_is_shared_with_the_diagram(tab, studio):
     expect(typist.line("Read order")).to_have_count(1)
 
 
+def test_a_long_outline_brings_each_step_into_view(tab, studio):
+    typist = Typist(tab).open(long_run(studio, 70)).type("<Control+Home><ArrowDown>")
+    expect(tab.shape("Handle part 1")).to_be_in_viewport()
+    expect(tab.shape("Handle part 70")).to_be_hidden()
+    typist.go_to("Handle part 70")
+    expect(tab.shape("Handle part 70")).to_be_in_viewport()
+    tab.page.get_by_role("tab", name="Diagram").click()
+    expect(tab.shape("Handle part 1")).to_be_visible()
+
+
 def test_axe_finds_nothing_serious(new_tab, studio):
     for options in ({}, {"color_scheme": "dark", "locale": "es-ES", "viewport": TABLET}):
         tab = new_tab(**options)

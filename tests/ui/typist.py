@@ -8,7 +8,8 @@ from bpmn_studio.outline.telling import outline_of
 
 _ROWS = """() => [...document.querySelectorAll('.outline .line')].map(row => '  '.repeat(row.ariaLevel - 1) + [
     row.querySelector('.role')?.textContent.concat(':'), row.querySelector('.lead-in')?.textContent,
-    row.querySelector('.goal')?.textContent, row.querySelector('textarea').value].filter(Boolean).join(' '))"""
+    row.querySelector('.goal')?.textContent,
+    row.querySelector('.growing > span:not(.prompt)')?.textContent.trim()].filter(Boolean).join(' '))"""
 _KEYS = {"\n": "Enter", "\t": "Tab", "\b": "Backspace"}
 
 
@@ -48,7 +49,7 @@ class Typist:
         return self.tab.find(".outline .line", has=self.tab.find(".growing", has_text=words))
 
     def go_to(self, words):
-        self.line(words).locator("textarea").click()
+        self.line(words).locator(".growing").click()
         return self.type("<End>")
 
     def save(self):

@@ -1,6 +1,7 @@
 // The live diagram: shows the server's SVG, follows what changed, and marks the selection.
 
 import { Bearings } from "./bearings.js";
+import { cull } from "./culling.js";
 import { build, h, patch } from "../shared/dom.js";
 import { boxOf, handleOf, isFrame } from "./geometry.js";
 import { set, state, tabWithDiagram } from "../shared/state.js";
@@ -11,12 +12,17 @@ import { nameOf, t } from "../shared/words.js";
 const READABLE = 0.85;
 const FITS_WHOLE = 0.62;
 
-export const viewport = new Viewport({ arrange, fitWhole, moved: () => bearings.follow() });
+export const viewport = new Viewport({ arrange, fitWhole, moved });
 export const bearings = new Bearings(viewport);
 const marks = build(h("g.marks"));
 let shown = null;
 let wanted = null;
 let sketch = [];
+
+function moved() {
+  bearings.follow();
+  cull(viewport);
+}
 
 export function drawCanvas() {
   const { process, view } = state;

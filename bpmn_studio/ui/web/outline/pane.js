@@ -21,14 +21,16 @@ import { t } from "../shared/words.js";
 
 /** @type {HTMLElement} */
 const list = build(h("div.lines", { role: "list" }));
-const shownRows = list.getElementsByClassName("line");
 /** @type {WeakSet<object>} */
 const resumed = new WeakSet();
 let isPainting = false;
-let painted = new Set();
+let hovered = "";
 
-const fieldAt = (/** @type {number} */ index) => shownRows[index]?.querySelector("textarea");
-const indexOf = (/** @type {Event} */ { target }) => [...shownRows].indexOf(/** @type {Element} */ (target).closest(".line"));
+const keyAround = (/** @type {EventTarget} */ node) => /** @type {Element} */ (node).closest(".line")?.getAttribute("data-key");
+const indexOf = (/** @type {Event} */ { target }) => {
+  const key = keyAround(target);
+  return draft().lines.findIndex((line) => keyOf(line) === key);
+};
 
 /** Whether the outline is in sight. After a reload it is, if it was before or has something unsaved. */
 export function isOutlining() {
@@ -58,14 +60,14 @@ export function outlinePane() {
   // The list must be on the page before it can take the caret.
   queueMicrotask(() => {
     paint();
-    if (selected) shownRows[open.index].scrollIntoView({ block: "nearest" });
+    if (selected) list.querySelector(".is-current")?.scrollIntoView({ block: "nearest" });
   });
   list.setAttribute("aria-label", t("outline.title"));
   const keys = ["enter", "tab", "move", "slash", "escape"].map((name) => h("span", h("kbd", t(`outline.key.${name}`)), " ", t(`outline.does.${name}`)));
   return h(
     "section.outline",
     { "aria-label": t("outline.title") },
-    open.saved ? list : !open.problem && loading(),
+    open.saved ? h("div.lines-holder", list) : !open.problem && loading(),
     open.problem && h("div.problem", { role: "alert" }, h("p", open.saved ? t("outline.unsaved", { reason: open.problem }) : open.problem), open.saved && button(t("chat.retry"), () => save(open), { look: "link" })),
     open.held && heldNotice(open),
     h("p.outline-keys.hint", { id: "outline-help" }, may("edit") && keys),
@@ -89,13 +91,14 @@ function paint() {
   const hadFocus = list.contains(document.activeElement);
   if (open.wantedCaret !== null) open.caret = open.wantedCaret;
   isPainting = true;
-  patch(list, inRuns(rows(open)));
+  patch(list, inRuns(rows(open, [hovered, keyAround(document.activeElement)])));
   // Not a property of the row: setting a field's value, even to what it is, can end an accent that is half typed.
-  open.lines.forEach((line, index) => {
-    if (!painted.has(line) && fieldAt(index).value !== line.text) fieldAt(index).value = line.text;
-  });
-  painted = new Set(open.lines);
-  const field = fieldAt(open.index);
+  const fields = new Map([...list.querySelectorAll("textarea")].map((each) => [keyAround(each), each]));
+  for (const line of open.lines) {
+    const own = fields.get(keyOf(line));
+    if (own && own.value !== line.text) own.value = line.text;
+  }
+  const field = fields.get(open.at);
   if (open.wantedCaret !== null || (hadFocus && !list.contains(document.activeElement))) {
     open.caret = Math.min(open.caret ?? Infinity, field.value.length);
     open.wantedCaret = null;
@@ -103,7 +106,7 @@ function paint() {
     field.setSelectionRange(open.caret, open.caret);
     field.closest(".line").scrollIntoView({ block: "nearest" });
   }
-  for (const shown of shownRows[open.index].querySelectorAll(".options-of-line, .options-of-line [aria-selected=true]")) shown.scrollIntoView({ block: "nearest" });
+  for (const shown of field.closest(".line").querySelectorAll(".options-of-line, .options-of-line [aria-selected=true]")) shown.scrollIntoView({ block: "nearest" });
   isPainting = false;
 }
 
@@ -144,6 +147,13 @@ list.addEventListener("focusout", (event) => {
     paint();
   });
 });
+
+// So that a click finds a field to put the caret in.
+list.onpointerover = ({ target, buttons }) => {
+  if (buttons || hovered === (keyAround(target) ?? hovered)) return;
+  hovered = keyAround(target);
+  paint();
+};
 
 list.onpointerdown = (event) => {
   if (may("edit") && /** @type {Element} */ (event.target).closest(".handle")) startDrag(event, draft(), list, indexOf(event));

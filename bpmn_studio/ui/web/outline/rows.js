@@ -24,16 +24,39 @@ const LEADS = {
 };
 /** @type {WeakMap<Line, { looks: Looks, row: any }>} */
 const drawn = new WeakMap();
+let last = { lines: /** @type {Line[]} */ ([]), rows: /** @type {any[]} */ ([]), isMarked: false };
 
-/** @param {import("./draft.js").Draft} draft */
-export function rows(draft) {
+/**
+ * Only the caret's line and those `awake` have a field. With hundreds of fields, a browser is slow to focus any.
+ * @param {import("./draft.js").Draft} draft
+ * @param {string[]} awake
+ */
+export function rows(draft, awake) {
+  const { lines, index, line } = draft;
+  const offered = draft.caret !== null && may("edit") && suggestions(draft);
+  const looks = isOnlyTyping(draft) && drawn.get(last.lines[index]).looks;
+  if (looks) drawn.set(line, { looks, row: row(line, looks, null) });
+  const plain = looks ? last.rows.with(index, drawn.get(line).row) : allRows(draft, awake);
+  last = { lines, rows: plain, isMarked: Boolean(draft.anchor || draft.hint) };
+  return offered ? plain.with(index, row(line, drawn.get(line).looks, offered)) : plain;
+}
+
+/** Whether all that has changed is some of the words of the caret's line, on which no other row depends much. */
+function isOnlyTyping(/** @type {import("./draft.js").Draft} */ { lines, index, line }) {
+  const before = last.lines[index];
+  if (last.isMarked || last.lines.length !== lines.length || !before.text || !line.text || before.text === line.text) return false;
+  const isAlike = before.id === line.id && before.role === line.role && before.depth === line.depth && drawn.get(before).looks.isCurrent;
+  return isAlike && lines.every((each, at) => at === index || each === last.lines[at]);
+}
+
+/** @type {(draft: import("./draft.js").Draft, awake: string[]) => any[]} */
+function allRows(draft, awake) {
   const { lines, at, anchor } = draft;
   const numbers = new Map(numbered(draft).map(({ line, number }) => [line.id, number]));
   const { from, to } = anchor ? selectedRange(draft) : { from: 0, to: 0 };
   const selection = new Set(state.selection);
   const goals = new Map(lines.map((line) => [line.id, line]));
   const mayEdit = may("edit");
-  const offered = draft.caret !== null && mayEdit && suggestions(draft);
   /** @type {Line[]} */
   const around = [];
   /** @type {string} */
@@ -45,6 +68,7 @@ export function rows(draft) {
     const looks = {
       number: numbers.get(line.id),
       isCurrent,
+      hasField: isCurrent || awake.includes(keyOf(line)),
       isSelected: index >= from && index < to,
       isChosen: selection.has(line.id),
       isCarried: line.kind === "step" && line.role === role,
@@ -60,7 +84,6 @@ export function rows(draft) {
       language: state.language,
     };
     if (line.kind === "step") role = line.role;
-    if (isCurrent && offered) return row(line, looks, offered);
     if (!isSame(looks, drawn.get(line)?.looks)) drawn.set(line, { looks, row: row(line, looks, null) });
     return drawn.get(line).row;
   });
@@ -95,7 +118,7 @@ function row(line, looks, offered) {
   };
   return h(
     "div.line",
-    { key: keyOf(line), role: "listitem", class: classes.join(" "), style: `--depth: ${line.depth}`, "aria-level": line.depth + 1 },
+    { key: keyOf(line), "data-key": keyOf(line), role: "listitem", class: classes.join(" "), style: `--depth: ${line.depth}`, "aria-level": line.depth + 1 },
     looks.drop !== null && h("span.landing", { style: `--depth: ${looks.drop}` }),
     h("span.handle", { "aria-hidden": true, title: mayEdit && !looks.isFixed && t("outline.drag") }, number ?? (signOf(line) && icon(signOf(line)))),
     h(
@@ -103,7 +126,7 @@ function row(line, looks, offered) {
       line.kind === "step" && (line.role || line.text) && chip("role", line.role ?? t("outline.who"), t("outline.change_role"), mayEdit, { class: looks.isCarried || !line.role ? "carried" : null }),
       lead && h("span.lead-in", lead),
       looks.goal && h("span.goal", looks.goal),
-      h("span.growing", h("span", { "aria-hidden": true }, line.text || placeholder, " "), h("textarea", field, line.text)),
+      h("span.growing", h("span", { class: !line.text && "prompt", "aria-hidden": looks.hasField }, line.text || placeholder, " "), looks.hasField && h("textarea", field, line.text)),
       line.kind === "handler" && line.variant !== "compensation" && chip("interrupts", t(line.interrupts ? "outline.stops_step" : "outline.step_goes_on"), t("outline.switch_interrupts"), mayEdit && line.variant !== "error"),
       looks.isEmpty && h("span.tag.goes-on", t("outline.goes_on")),
       line.is_unjoined && h("span.tag", t("outline.unjoined")),

@@ -6,6 +6,7 @@ import { h } from "../shared/dom.js";
 /** @typedef {{ props: { key: string } }} Row */
 
 const ROWS_IN_A_RUN = 24;
+const ROW_HEIGHT = 28;
 
 /** @type {Map<string, { rows: Row[], run: unknown }>} */
 let drawn = new Map();
@@ -33,7 +34,7 @@ export function inRuns(rows) {
   for (const [key, own] of runs) {
     const old = before.get(key);
     const isSame = old?.rows.length === own.length && own.every((row, index) => row === old.rows[index]);
-    drawn.set(key, isSame ? old : { rows: own, run: h("div.run", { key, style: `--rows: ${own.length}` }, own) });
+    drawn.set(key, isSame ? old : { rows: own, run: h("div.run", { key, style: `contain-intrinsic-height: auto ${own.length * ROW_HEIGHT}px` }, own) });
   }
   return [...drawn.values()].map(({ run }) => run);
 }

@@ -43,10 +43,20 @@ function browsed({ line }) {
   return browsing.line === line ? browsing : { line, active: 0, isBrowsed: false, isClosed: false, showsRoles: false };
 }
 
+/** @type {{ process: unknown, roles: string[] }} */
+let drawn = { process: null, roles: [] };
+
+/** Lanes with no step yet, and outside parties. */
+function rolesDrawn() {
+  const { process } = state;
+  const isRole = (/** @type {any} */ { family, is_outside, origin }) => (family === "lane" && origin !== "assumed") || is_outside;
+  if (drawn.process !== process) drawn = { process, roles: Object.values(process?.elements ?? {}).filter(isRole).map(({ label }) => label) };
+  return drawn.roles;
+}
+
 /** @param {Draft} draft */
 export function knownRoles({ lines }) {
-  const frames = Object.values(state.process?.elements ?? {}).filter(({ family, is_outside, origin }) => (family === "lane" && origin !== "assumed") || is_outside);
-  const names = [...new Set([...lines.map(({ role }) => role), ...frames.map(({ label }) => label)])].filter(Boolean);
+  const names = [...new Set([...lines.map(({ role }) => role), ...rolesDrawn()])].filter(Boolean);
   return [...new Map(names.reverse().map((name) => [folded(name), name])).values()].reverse();
 }
 
