@@ -13,6 +13,7 @@ from bpmn_studio.outline.plan import Plan, Way
 from bpmn_studio.outline.skeleton import Skeleton
 from bpmn_studio.process.integrity import element_ids
 from bpmn_studio.process.lanes import language_of
+from bpmn_studio.process.nodes import ActivityNode, SubProcessNode
 
 Loose = list[list[Way]]
 """The ways that lead to whatever comes next. Those in one inner list are alternatives."""
@@ -127,7 +128,9 @@ class _Reader:
 
     def _put(self, line: Line, place: _Place, *, blamed: Line, **fields: Any) -> None:
         node, old = node_of(line, self.language, **place.fields, **fields), self.skeleton.nodes.get(line.id)
-        self._claim(line.id, type(old) is type(node), blamed)
+        # The compiler may have made a step another kind of task, as it does with an outside party's.
+        is_a_task = line.kind == "step" and isinstance(old, ActivityNode) and not isinstance(old, SubProcessNode)
+        self._claim(line.id, is_a_task or type(old) is type(node), blamed)
         self.plan.nodes[line.id], self.places[line.id] = node, place
 
     def _add(self, line: Line, place: _Place, **fields: Any) -> None:

@@ -81,7 +81,7 @@ def test_marks_numbers_scenarios_and_the_other_tabs(tab, studio):
     tab.page.get_by_role("tab", name="Graph").click()
     expect(tab.find(".graph .sheet .node", has_text="Ship goods")).to_be_attached()
     tab.page.keyboard.press("ArrowRight")
-    expect(tab.find("tbody tr").nth(number - 1)).to_contain_text(f"{number}Ship goodsWarehouse")
+    expect(tab.find(".line.is-step").nth(number - 1)).to_contain_text(f"{number}WarehouseShip goods")
     tab.page.keyboard.press("ArrowRight")
     expect(tab.find(".stage pre")).to_contain_text('name="Ship goods"')
 

@@ -66,7 +66,7 @@ class Typist:
 def stored(studio, interview):
     """The stored process, a line an element, as the server tells it."""
     lines = outline_of(studio.artifact(interview))
-    names = {line.id: line.text for line in lines}
+    names = {line.id: line.text or line.kind for line in lines}
     return [
         "  " * line.depth
         + (f"{line.role}: " if line.role else "")
