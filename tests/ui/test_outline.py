@@ -139,6 +139,8 @@ def test_a_deleted_block_comes_back_alone_with_one_undo(tab, studio):
 def test_what_the_slash_offers(tab, studio):
     interview = studio.create("en")
     typist = Typist(tab).open(interview)
+    typist.type("/dead\n")
+    expect(tab.find(".line.is-current")).to_contain_text("straight after its step")
     typist.type("/ph\nIntake\nClerk: Open letter\n/rem\n2 days<Control+Enter>\nEscalate\n\n/fail\nTorn\nTape it\n\n\n")
     typist.type("/wait\nReply arrives\nafter 1 week: Chase\n<Shift+Tab>/auto\nPost it\nAgain?\nYes\n/go\nrep\n").save()
     assert stored(studio, interview)[1:] == [

@@ -112,10 +112,19 @@ function matchingRoles(draft) {
 /** @type {(draft: Draft) => Option[]} */
 function commands(draft) {
   const typed = folded(draft.line.text.slice(1));
-  const all = Object.entries(COMMANDS).map(([name, [kind, fields]]) => ({ name, label: t(`outline.command.${name}`), note: t(`outline.command_note.${name}`), choose: () => become(draft, kind, fields) }));
+  const all = Object.entries(COMMANDS).map(([name, [kind, fields]]) => ({ name, label: t(`outline.command.${name}`), note: t(`outline.command_note.${name}`), choose: () => obey(draft, kind, fields) }));
   const role = { name: "role", label: t("outline.command.role"), note: t("outline.command_note.role"), choose: () => chooseRole(draft) };
   const rank = (/** @type {typeof role} */ { name, label, note }) => [folded(label).startsWith(typed), name.startsWith(typed), ` ${folded(`${label} ${note}`)}`.includes(` ${typed}`)].indexOf(true);
   return [...all, role].filter((option) => rank(option) >= 0).sort((one, other) => rank(one) - rank(other));
+}
+
+/**
+ * The command's letters go first, so that they do not stay as a step if it cannot be done here.
+ * @type {(draft: Draft, kind: string, fields?: Partial<Line>) => void}
+ */
+function obey(draft, kind, fields) {
+  setRole(draft, draft.line.role, "");
+  become(draft, kind, fields);
 }
 
 /** @param {Draft} draft */
