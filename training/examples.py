@@ -10,9 +10,9 @@ import numpy as np
 from bpmn_studio.analyst.embedded.codes import CODES, NOTHING, SPAN_TAGS, STORY, TRAITS
 from bpmn_studio.analyst.embedded.tagging.encoder import Encoder
 from bpmn_studio.analyst.embedded.tagging.features import features
-from bpmn_studio.analyst.embedded.tagging.stems import stems
 from bpmn_studio.analyst.embedded.units import Clause, Scene
 from bpmn_studio.language.folding import fold
+from bpmn_studio.language.stems import stems
 from training import links
 from training.markup import Marked
 from training.network import LONGEST_NAME

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from bpmn_studio.analyst.embedded.codes import MISSING, THAT
 from bpmn_studio.analyst.embedded.shape import Text
-from bpmn_studio.analyst.embedded.tagging.stems import stems
 from bpmn_studio.analyst.embedded.units import Scene
 from bpmn_studio.language.folding import fold
+from bpmn_studio.language.stems import stems
 from training.markup import MarkupError
 
 _ARTICLES = {"the", "a", "an", "el", "la", "los", "las", "un", "una", "su", "sus", "al", "del", "your", "their"}

@@ -10,9 +10,9 @@ from bpmn_studio.analyst.embedded.codes import CORRECTIONS, MISSING, NOTHING, QU
 from bpmn_studio.analyst.embedded.parsing import moves, signs
 from bpmn_studio.analyst.embedded.parsing.state import Move, State
 from bpmn_studio.analyst.embedded.parsing.tree import HANDLERS, ROOT, Spot, Stop, Tree
-from bpmn_studio.analyst.embedded.tagging.stems import has_negation, numbers, stems
 from bpmn_studio.analyst.embedded.units import Element, Kind, Scene
 from bpmn_studio.language.folding import fold
+from bpmn_studio.language.stems import has_negation, numbers, stems
 from bpmn_studio.language.verbs import infinitive
 from training import links
 from training.markup import Document, Marked, MarkupError, Message

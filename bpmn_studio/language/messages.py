@@ -50,6 +50,10 @@ def opens_with(clause: str, pattern: str) -> bool:
     return bool(re.match(rf"{any_of(pattern)}\b", bare(clause)))
 
 
+def holds(words: str, pattern: str) -> bool:
+    return bool(re.search(rf"\b{any_of(pattern)}\b", bare(words)))
+
+
 def places_in(clause: str) -> slice:
     """Which steps of all are named by "the last step", "the first two" or "the third box"."""
     said = fold(clause)
@@ -70,3 +74,19 @@ def step_number_in(clause: str) -> str | None:
 
 def quoted_in(clause: str) -> set[str]:
     return {bare(name) for name in re.findall(r"[\"“«]([^\"”»]+)[\"”»]", clause)}
+
+
+def new_name_in(clause: str) -> list[str]:
+    """What follows the arrow or the colon in "second box: Draft menus", if there is one."""
+    return re.findall(r"(?:->|=>|→|[=:]) *(\w.*)", clause)[:1]
+
+
+def option_named(message: str, options: list[str], *, may_count: bool) -> int | None:
+    """The option whose very words it is or, with `may_count`, whose number."""
+    labels, said = [words(option) for option in options], words(message)
+    if said in labels:
+        return labels.index(said)
+    if not (may_count and len(said) == 1 and said[0].isdecimal()):
+        return None
+    numbered = [index for index, label in enumerate(labels) if label[:1] == said]
+    return next(iter(numbered or [index for index in range(len(labels)) if str(index + 1) == said[0]]), None)

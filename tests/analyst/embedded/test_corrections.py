@@ -54,6 +54,8 @@ FLOWS = {
     "|in>complete.no If {incomplete}, |end it ends there.": f"log, check, (fix | {DRAWN[27:]})",
     "|in>complete.no If {incomplete} | we also *phone*.": DRAWN.replace("fix,", "fix, phone,"),
     "|always>sign Every order is *signed*.": DRAWN.replace("(sign, chase?)?", "sign, chase?"),
+    "|always>sign All are *signed*, |del>euros so drop the question.": DRAWN.replace("(sign, chase?)?", "sign, chase?"),
+    "|del>log We no longer *log*, |who>log [Stores] does.": DRAWN,
     "|only>ship We only *ship* {if asked}.": DRAWN + "?",
     "| *Weigh* <it> |before>ship before *shipping*.": DRAWN.replace("ship", "weigh, ship"),
     "|after>log Between *logging* |before>check and the *check* | we *scan* <it>.": DRAWN.replace("log", "log, scan"),
@@ -104,9 +106,10 @@ def test_two_changes_in_one_message():
     assert (roles(chat)["Deliver goods"], roles(chat)["Bill client"]) == ("Stores", "Sales")
 
 
-def test_a_new_name_may_follow_in_a_sentence_of_its_own():
+@pytest.mark.parametrize("name", [". |x {Deliver goods}", ". |rename>ship {Deliver goods}", " -> Deliver goods"])
+def test_a_new_name_may_stand_apart(name):
     chat = drawn()
-    chat.say("|rename>ship *Ship* sounds odd. |x {Deliver goods}")
+    chat.say(f"|rename>ship *Ship* sounds odd{name}")
     assert "Deliver goods" in steps(chat)
 
 

@@ -9,12 +9,13 @@ from bpmn_studio.analyst.embedded.codes import CORRECTIONS
 from bpmn_studio.analyst.embedded.parsing.mentions import flips_answers, named_by_place, told_again
 from bpmn_studio.analyst.embedded.parsing.moves import ANCHORS
 from bpmn_studio.analyst.embedded.parsing.state import Move
-from bpmn_studio.analyst.embedded.tagging.stems import stems
 from bpmn_studio.analyst.embedded.units import Clause, Element
 from bpmn_studio.language.folding import fold
 from bpmn_studio.language.labels import question_from, tidy, way_label
+from bpmn_studio.language.messages import new_name_in
 from bpmn_studio.language.quantities import FIGURE, duration, figure_in, number_in
 from bpmn_studio.language.roles import role_name
+from bpmn_studio.language.stems import stems
 from bpmn_studio.language.vocabulary import content_words
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process import edits as e
@@ -49,7 +50,7 @@ class Corrections:
             try:
                 yield from [edit.model_copy(update={"quote": quote}) for edit in self._of_run(code, moves)]
             except Unreadable:
-                if not (self._scene.is_telling and len(self._names.blocks) > 1):
+                if not (self._scene.is_telling and len(self._names.blocks) > (code != "same")):
                     raise
                 self._blocks.unused.append(moves[0].unit)
 
@@ -61,7 +62,10 @@ class Corrections:
             return self._move(moves if code == "move" else moves[-1:])
         if code in _TAKES_SEVERAL:
             return self._several(moves)
-        moves = moves[-1:] if code == "loop" else moves
+        # Of several clauses about one thing, one says what it is to be.
+        telling = {move.link for move in moves if self._clause(move).one("doer" if code == "who" else "value")}
+        said = [m for m in moves if m.link not in telling or self._clause(m).one("doer" if code == "who" else "value")]
+        moves = moves[-1:] if code == "loop" else said if code in ("who", "rename", "cond", "time") else moves
         return (edit for move in moves for edit in getattr(self, f"_{code}")(move))
 
     def restatements(self) -> Iterator[e.Edit]:
@@ -94,7 +98,8 @@ class Corrections:
         asides = [
             self._clause(m) for m in self._blocks.state.moves if m.code in ("x", "ans") and m.unit == move.unit + 1
         ]
-        own = [span.text for span in clause.all("value")] or [f[0] for f in figures if move.code != "rename"]
+        unmarked = new_name_in(clause.text) if move.code == "rename" else [found[0] for found in figures]
+        own = [span.text for span in clause.all("value")] or unmarked
         if said := own or [span.text for aside in asides for span in aside.all("value")]:
             new = [text for text in said if fold(text) != fold(label) and not (old and FIGURE.findall(text) == old)]
             return max(reversed(new or said), key=lambda text: bool(move.code != "rename" and FIGURE.search(text)))
@@ -103,7 +108,10 @@ class Corrections:
     def _del(self, move: Move) -> Iterator[e.Edit]:
         following = self._neighbour(move, 1)
         is_repeated = move != next(other for other in self._moves if (other.code, other.link) == ("del", move.link))
-        if not is_repeated and (not following or following.code != "instead"):
+        # "It is always done, so drop the question", and "Ann no longer signs it, Joe does".
+        is_step = move.link in self._blocks.tree.holder
+        is_kept = any((m.code, m.link) == ("who", move.link) if is_step else m.code == "always" for m in self._moves)
+        if not (is_repeated or is_kept) and (not following or following.code != "instead"):
             yield e.Remove(target=self._element(move.link).id)
 
     def _instead(self, move: Move) -> Iterator[e.Edit]:
@@ -279,7 +287,7 @@ class Corrections:
         named = [lane for lane in lanes if lane not in roles and stems(lane) <= stems(self._scene.text.source)]
         if len(roles := named + roles if len(named) == len(roles) == 1 else roles) < 2:
             raise Unreadable
-        old, new = roles[0], roles[-1] if roles[-1] != roles[0] else role_name(said[-1])
+        old, new = roles[0], roles[1] if roles[1] != roles[0] else role_name(said[-1])
         if old not in lanes and (move.code == "same" or new in lanes):
             old, new = new, old
         if move.code == "same" and new not in lanes:

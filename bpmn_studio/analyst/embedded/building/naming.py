@@ -8,7 +8,6 @@ from bpmn_studio.analyst.embedded.codes import NOTHING
 from bpmn_studio.analyst.embedded.memory import Memory
 from bpmn_studio.analyst.embedded.parsing.state import Move, State
 from bpmn_studio.analyst.embedded.tagging.scores import Scores
-from bpmn_studio.analyst.embedded.tagging.stems import stems
 from bpmn_studio.analyst.embedded.units import Clause, Span
 from bpmn_studio.base.language import Language
 from bpmn_studio.language import labels
@@ -17,6 +16,7 @@ from bpmn_studio.language.labels import is_pronoun, tidy, without_determiners
 from bpmn_studio.language.lexicon import any_of, word_class
 from bpmn_studio.language.quantities import duration
 from bpmn_studio.language.roles import column_role, is_first_person, known_role, role_name, speaker_in, speaker_of
+from bpmn_studio.language.stems import stems
 from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.fragments import Step, StepKind, Wait
 
@@ -98,7 +98,8 @@ class Names:
         is_pointed = clause.one("object") or re.search(r"(?:r|ndo)(?:se)?l[oa]s?$", action)
         nearby = self.scores.scene.clauses[max(0, unit - self.scores.scene.known - 1) :][:2]
         said = " ".join(other.words("value") for other in nearby) * bool(fallback)
-        things = (name for name, _ in meant.most_common() if not is_pronoun(name) and fold(name) not in action)
+        acting = f"{action} {fold(clause.words('doer'))}"
+        things = (name for name, _ in meant.most_common() if not is_pronoun(name) and fold(name) not in acting)
         best = next((name for name in things if words(name)[0] not in word_class("asking") and name not in said), "")
         if best and meant[best] > (0.1 if is_pointed else 0.45):
             return best.lower() if best[1:].islower() and "'" not in best else best
@@ -157,7 +158,7 @@ class Names:
             shares[self.memory.doer] += _SAME_SUBJECT  # type: ignore[assignment]
         best = next((role for role, _ in shares.most_common() if role), None)
         if stated:
-            return best if best and shares[best] > 0.5 else stated
+            return best if best and shares[best] > (0.95 if scene.known else 0.5) else stated
         if not scene.is_telling and (told := next((m for m in later[:2] if m.code == "to"), None)):
             return self.stated_role(told.unit)
         if best and shares[""] < _NOBODY and shares[best] > _FAINT:

@@ -8,6 +8,7 @@ from bpmn_studio.analyst.embedded.parsing.state import Move, State
 from bpmn_studio.language.folding import words
 from bpmn_studio.language.labels import event_label, tidy
 from bpmn_studio.language.likeness import meaning, overlap
+from bpmn_studio.language.messages import option_named
 from bpmn_studio.process.edits import Insert, SetStart
 from bpmn_studio.process.questions import Answer, Question
 
@@ -50,15 +51,15 @@ def answer_in(
 
 def _option(question: Question, text: str, names: Names, likeness: Callable[[str, str], float] | None) -> int | None:
     """The option that a short message repeats, gives the number of, or paraphrases."""
-    labels, said = [words(option.label) for option in question.choices], words(text)
-    if said in labels:
-        return labels.index(said)
-    if question.expects != "option" or not labels:
+    if (named := option_named(text, question.options, may_count=question.expects == "option")) is not None:
+        return named
+    if question.expects != "option" or not question.options:
         return None
-    if len(said) == 1 and said[0].isdecimal():
-        numbered = [index for index, label in enumerate(labels) if label[:1] == said]
-        return next(iter(numbered or [index for index in range(len(labels)) if str(index + 1) == said[0]]), None)
-    if likeness is None or any(c.one("action") and c.one("doer") for c in names.scores.scene.clauses):
+    if (
+        likeness is None
+        or text.strip(" .").isdecimal()
+        or any(c.one("action") and c.one("doer") for c in names.scores.scene.clauses)
+    ):
         return None
     ours = meaning(text, names.language)
     fits = [max(overlap(ours, meaning(o.label, names.language)), likeness(text, o.label)) for o in question.choices]

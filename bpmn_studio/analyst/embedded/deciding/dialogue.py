@@ -20,7 +20,7 @@ from bpmn_studio.locales.catalogue import say
 from bpmn_studio.process.edits import Insert, SetStart
 from bpmn_studio.process.questions import Answer, Option, Question
 
-_LONGEST_MESSAGE = 12
+_LONGEST_MESSAGE, _LONG_FOR_ONE_STEP = 12, 70
 _WIDTH_FOR_A_MESSAGE, _WIDTH_FOR_A_TEXT = 32, 6
 
 
@@ -61,6 +61,13 @@ class Dialogue:
         if taking_back := intents.taking_back(best):
             return Reading(
                 intent=taking_back[0], turns_back=taking_back[1], edits=best.edits, memory=self._request.memory
+            )
+        is_faint = (
+            len(best.names.blocks) > 0 and sum(not b.assumed for b in best.names.blocks.values()) <= self._is_text
+        )
+        if is_first and is_faint and len(self._scores.scene.text.words) > _LONG_FOR_ONE_STEP:
+            return Reading(
+                intent="describe" if self._request.is_document else "no_process", memory=self._request.memory
             )
         is_telling = self._board.is_telling or (bool(self._memory.tip) and len(best.names.blocks) > 1)
         is_stuck = best.unreadable is not None

@@ -59,7 +59,8 @@ class Doubts:
         return True
 
     def _id(self, unit: int) -> str | None:
-        return self._scene.elements[unit].id if self._scene.is_known(unit) else self._change.keys.get(f"step {unit}")
+        key = self._scene.elements[unit].id if self._scene.is_known(unit) else self._change.keys.get(f"step {unit}")
+        return key if key in self._labels else None  # The same message may have removed it.
 
     def _say(self, key: str, **names: str) -> str:
         language = self._names.language

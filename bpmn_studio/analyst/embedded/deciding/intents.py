@@ -9,7 +9,7 @@ from bpmn_studio.language.quantities import figure_in, number_in
 from bpmn_studio.language.vocabulary import mentions
 from bpmn_studio.process.edits import Confirm, Describe
 
-_SURE_TO_TAKE_BACK = 0.75
+_SURE_TO_TAKE_BACK = 0.6
 TAKES_BACK: dict[str, Intent] = {"rewind": "go_back", "wrong": "misread", "undo": "undo", "redo": "redo"}
 _COMMANDS: dict[str, Intent] = {
     **{"cancel": "cancel", "reject": "reject", "approve": "approve", "summary": "summary", "keep": "keep"},

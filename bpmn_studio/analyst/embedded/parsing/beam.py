@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bpmn_studio.analyst.embedded.codes import CODES, CORRECTIONS, MISSING, NOTHING, STORY, THAT
-from bpmn_studio.analyst.embedded.parsing import mentions, moves, signs
+from bpmn_studio.analyst.embedded.parsing import mentions, moves, phrases, signs
 from bpmn_studio.analyst.embedded.parsing.state import Move, State
 from bpmn_studio.analyst.embedded.parsing.tree import Spot
 from bpmn_studio.analyst.embedded.tagging.scores import Scores, Table, log_shares
@@ -69,7 +69,8 @@ class Parser:
         row = unit - self._scene.known
         shown = np.array(signs.of_state(state, unit, self._scene), dtype=np.float32)
         codes = log_shares(self.scores.codes[row] + shown @ self.scores.by_state)
-        for pair in (*_ONCE_AIMED * self._points(unit), *mentions.overruled(unit, state, self._scene)):
+        settled, others = phrases.meant_code(unit, state, self._scene)
+        for pair in (*_ONCE_AIMED * self._points(unit), *((other, settled) for other in others)):
             ruled_out, meant = map(CODES.index, pair)
             codes[meant], codes[ruled_out] = np.logaddexp(codes[meant], codes[ruled_out]), -np.inf
         idle = int(np.where(self._is_allowed & ~self._acts, codes, -np.inf).argmax())
@@ -78,7 +79,7 @@ class Parser:
         yield float(np.logaddexp.reduce(codes[~self._acts])), Move(unit, CODES[idle], link), share
         for index in np.flatnonzero(self._acts & (codes > _UNLIKELY)):
             code, share = CODES[index], float(np.exp(codes[index]))
-            if code == "step" and self.scores.action(self._scene.clauses[row])[1] < 0.1:
+            if code == "step" and self.scores.action(self._scene.clauses[row])[1] < 0.1 * (share < 0.8):
                 continue
             if code == "step" and self._is_told_again(state, unit):
                 yield float(codes[index]), Move(unit, "ref", mentions.told_again(unit, self._scene) or 0), share
@@ -118,16 +119,19 @@ class Parser:
             that = shares.pop(THAT)
             if meant is not None:
                 shares[meant] = np.logaddexp(shares[meant], that)
-        for link in mentions.out_of_reach(code, unit, state, self._scene, legal):
+        for link, leaning in mentions.leanings(code, unit, state, self._scene, legal).items():
+            giver, taker = (link, NOTHING)[::-leaning]
             if code == "if":
-                shares[NOTHING] = np.logaddexp(shares[NOTHING], shares[link])
-            shares[link] += _UNLIKELY / 2
+                shares[taker] = np.logaddexp(shares[taker], shares[giver])
+            shares[giver] += _UNLIKELY / 2
         if named := mentions.named_outright(unit, legal, self._scene):
             return [(0.0, link) for link in named]
         return [(float(share), link) for link, share in shares.items()]
 
     def _spots(self, state: State, row: int) -> list[tuple[float, Spot]]:
         spots = state.spots()
+        first = int(len(spots) > 1 and phrases.is_for_all_ways(self._scene.known + row, state, self._scene))
         shown: Table = np.array([signs.of_spot(state, spot, rank) for rank, spot in enumerate(spots)], dtype=np.float32)
         scores = self.scores.spots[row, [signs.unit_of(state, spot) for spot in spots]]
-        return list(zip(log_shares(scores + shown @ self.scores.by_spot[row]).tolist(), spots, strict=True))
+        shares = log_shares((scores + shown @ self.scores.by_spot[row])[first:])
+        return list(zip(shares.tolist(), spots[first:], strict=True))

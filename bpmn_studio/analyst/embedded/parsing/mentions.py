@@ -1,16 +1,10 @@
 """The elements that a clause names so exactly that code, and not the model, finds them."""
 
-import re
-
-from bpmn_studio.analyst.embedded.codes import CORRECTIONS
 from bpmn_studio.analyst.embedded.parsing.state import State
-from bpmn_studio.analyst.embedded.tagging.stems import stems
 from bpmn_studio.analyst.embedded.units import Scene
-from bpmn_studio.language.folding import bare, fold
-from bpmn_studio.language.lexicon import any_of
-from bpmn_studio.language.messages import opens_with, places_in, quoted_in, step_number_in
-
-_A_STORY = 8
+from bpmn_studio.language.folding import bare
+from bpmn_studio.language.messages import holds, places_in, quoted_in, step_number_in
+from bpmn_studio.language.stems import stems
 
 
 def named_by_place(unit: int, scene: Scene) -> list[int]:
@@ -36,47 +30,29 @@ def told_again(unit: int, scene: Scene) -> int | None:
     """The drawn step whose very verb and object a clause repeats."""
     clause = scene.clause(unit)
     said = stems(f"{clause.words('action')} {clause.words('object')} {clause.words('rest')}")
-    is_repeat = re.search(rf"\b{any_of('again')}\b", fold(clause.text))
     same = (other for other in scene.of_kind("step") if stems(scene.elements[other].label) == said)
-    return next(same, None) if len(said) > 1 and not is_repeat else None
+    return next(same, None) if len(said) > 1 and not holds(clause.text, "again") else None
 
 
 def flips_answers(scene: Scene) -> bool:
     """Whether a short message speaks of a decision's "yes and no"."""
-    return len(scene.clauses) < 5 and bool(re.search(any_of("yes_and_no"), fold(scene.text.source)))
+    return len(scene.clauses) < 5 and holds(scene.text.source, "yes_and_no")
 
 
-def out_of_reach(code: str, unit: int, state: State, scene: Scene, legal: list[int]) -> list[int]:
-    """A story that is still being told goes on where it stands, unless it names an earlier place."""
+def leanings(code: str, unit: int, state: State, scene: Scene, legal: list[int]) -> dict[int, int]:
+    """A story that is still being told goes on where it stands (-1 for other links), unless it names a place (+1)."""
     tree, clause = state.tree, scene.clause(unit)
     is_anchor = code in ("after", "before") and not clause.one("action") and not clause.one("pointer")
     if not scene.is_telling or not (is_anchor or code in ("if", "par", "or")):
-        return []
-    said = stems(clause.text) - stems(clause.words("action"))
-    near = {tree.ways[way].unit for fork in tree.forks_around(state.cursor.way) for way in tree.forks[fork].ways}
-    near |= {tree.forks[fork].unit for fork in tree.forks_around(state.cursor.way)}
+        return {}
+    said, around = stems(clause.text) - stems(clause.words("action")), tree.forks_around(state.cursor.way)
+    near = {u for f in around for u in (tree.forks[f].unit, *(tree.ways[way].unit for way in tree.forks[f].ways))}
     near |= {*tree.ways[state.cursor.way].items[-3:]} if code == "par" else set()
-    drawn = ((link, scene.elements[link].label) for link in legal if scene.is_known(link) and link not in near)
-    is_whole = is_anchor or code == "or"
-    return [link for link, label in drawn if said.isdisjoint(stems(label if is_whole else label.split(" ")[0]))]
-
-
-def overruled(unit: int, state: State, scene: Scene) -> list[tuple[str, str]]:
-    """The codes that a clause's words rule out, each with the one that is meant instead."""
-    clause, rest = scene.clause(unit), scene.clauses[unit - scene.known + 1 :]
-    is_refused = (
-        state.moves and state.moves[-1].code == "keep" and not clause.one("doer") and opens_with(clause.text, "and")
-    )
-    if is_refused or opens_with(clause.text, "negated_order"):
-        return [(code, "keep") for code in (*CORRECTIONS, "step")]
-    if scene.known and len(scene.clauses) < _A_STORY and opens_with(clause.text, "after"):
-        is_place = named_outright(unit, scene.of_kind("step"), scene) and not clause.one("value")
-        return [(code, "after") for code in ("ref", "if", "first", "last")[: 4 if is_place else not scene.is_telling]]
-    if opens_with(clause.text, "meanwhile"):
-        return [("step", "par")] * (state.last_step is not None)
-    if rest and rest[0].sentence == clause.sentence and opens_with(rest[0].text, "while"):
-        return [("par", "fork")]
-    verb, doer = stems(clause.words("action")), clause.words("doer")
-    drawn = (stems(scene.elements[step].label) for step in scene.of_kind("step"))
-    is_plain = len(scene.clauses) == 1 and all((verb, doer, clause.words("object"))) and clause.text.startswith(doer)
-    return [("who", "step")] * (scene.is_telling and is_plain and all(map(verb.isdisjoint, drawn)))
+    near |= {link for link in legal if not scene.is_known(link)}
+    words = slice(None if is_anchor or code == "or" else 1)
+    names = {link: stems(" ".join(scene.name(link).split()[words])) for link in legal if link not in near}
+    far = {link: -1 for link, name in names.items() if said.isdisjoint(name)}
+    # "I forgot a case: if the check fails…"
+    is_late = code == "if" and not state.run and (bool(state.moves) or ":" in scene.condition(unit).lead)
+    named = [link for link, name in names.items() if is_late and name & stems(clause.words("value"))]
+    return far | dict.fromkeys(named[-1:], 1)

@@ -3,8 +3,8 @@
 from bpmn_studio.analyst.embedded.codes import NOTHING, THAT
 from bpmn_studio.analyst.embedded.parsing.state import State
 from bpmn_studio.analyst.embedded.parsing.tree import HANDLERS, ROOT, Spot
-from bpmn_studio.analyst.embedded.tagging.stems import has_negation, stems
 from bpmn_studio.analyst.embedded.units import Scene
+from bpmn_studio.language.stems import has_negation, stems
 
 _LAST_CODES = ("if", "or", "in", "end", "goto", "fork", "while", "depends", "late", "move", "del", "swap", "together")
 OF_STATE, OF_LINK, OF_SPOT = 25 + len(_LAST_CODES), 10, 15

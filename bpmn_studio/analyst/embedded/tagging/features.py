@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from bpmn_studio.analyst.embedded.codes import ASKED
 from bpmn_studio.analyst.embedded.tagging.encoder import WIDTH, Encoder, Floats
-from bpmn_studio.analyst.embedded.tagging.stems import content_words, has_negation, numbers, stems
 from bpmn_studio.analyst.embedded.tagging.windows import block_kind, opening
 from bpmn_studio.analyst.embedded.units import KINDS, Clause, Scene
 from bpmn_studio.language.folding import fold
+from bpmn_studio.language.stems import content_words, has_negation, numbers, stems
 
 OF_CLAUSE, OF_ELEMENT, OF_PAIR = 15 + len(ASKED), 10 + len(KINDS), 37
 REACHES = (-150, -70, -35, -18, -9, -4, 0, 1, 5, 12, 30)

@@ -60,7 +60,8 @@ class Scores:
         shares = np.exp(log_shares((self.doers if kind == "doer" else self.things)[unit - scene.known]))
         spans = [span for clause in scene.clauses for span in clause.all(kind)]
         found: Counter[str] = Counter({"": shares[NOTHING]})
-        for word in np.flatnonzero(shares[:-1] > _FAINT).tolist():
+        reach = scene.clause(unit).end if kind == "object" and scene.known else -1  # In a chat, "it" looks back.
+        for word in np.flatnonzero(shares[:reach] > _FAINT).tolist():
             marked = next((span for span in spans if span.first <= word < span.end), None)
             is_whole = marked and len(without_determiners(marked.text).split()) <= marked.end - word
             length = 1 + int(np.split(self.lengths[word], 2)[kind == "object"].argmax())

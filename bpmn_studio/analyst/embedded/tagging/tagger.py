@@ -19,7 +19,7 @@ from bpmn_studio.base.errors import ErrorCode, StudioError
 _TRAITS_OF = {"doer": ("system", "outsider"), "action": ("send", "receive", "automatic"), "object": ("written", "read")}
 _LONGEST_RECUT, _MOST_RECUTS, _SURE_EDGE = 45, 2, 2.5
 # A name with a word too many is better than one cut short. Chosen on held-out texts.
-_BOLDER = np.array([{"object": 1.4, "doer": 0.6, "rest": 0.3}.get(tag[2:], 0) for tag in SPAN_TAGS])
+_BOLDER = np.array([{"object": 1.0, "doer": 1.0, "rest": 0.3}.get(tag[2:], 0) for tag in SPAN_TAGS])
 _MAY_FOLLOW = np.array([[0 if b[0] != "I" or a[2:] == b[2:] else -1e4 for b in SPAN_TAGS] for a in SPAN_TAGS])
 
 
@@ -99,7 +99,7 @@ def _with_one_action(text: Text, words: _Words, first: int, end: int) -> Iterato
 def _spans(text: Text, words: _Words, first: int, end: int) -> Iterator[Span]:
     """Only steps are marked, so doubt that a clause is one would cut its names short. They are read as if it were."""
     acting = np.exp(words.tags[first:end, SPAN_TAGS.index("B-action")]).sum()
-    scores = words.tags[first:end] + (_BOLDER - (_BOLDER > 0) * np.log(np.clip(acting, 0.3, 1))) * (acting > 0.1)
+    scores = words.tags[first:end] + (_BOLDER - (_BOLDER > 0) * np.log(np.clip(acting, 0.3, 1))) * (acting > 0.2)
     best, sources = scores[0] + _MAY_FOLLOW[0], []
     for word in range(1, end - first):
         paths = best[:, None] + _MAY_FOLLOW

@@ -1,4 +1,4 @@
-"""Words as the model compares them. The weights were trained on exactly this, so a change needs new ones."""
+"""Words as the embedded model compares them. Its weights were trained on exactly this: a change needs new ones."""
 
 import re
 from functools import lru_cache
