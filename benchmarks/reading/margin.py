@@ -15,7 +15,7 @@ from benchmarks.scorers.score_follow_ups import OUTCOMES, outcome
 from bpmn_studio.analyst.embedded.deciding import weighing
 from bpmn_studio.studio import Studio
 
-MARGINS = (-1.0, 0.0, 0.8)
+MARGINS = (0.0, 0.3, 0.5, 0.7)
 
 
 def scored(margin: float) -> Counter[str]:

@@ -43,7 +43,7 @@ def test_an_unsure_correction_changes_nothing_and_offers_its_readings():
     ("message", "is_applied"), [("|who>lease [Cy] *signs*.", True), ("|del>lease No *signing*.", False)]
 )
 def test_a_removal_needs_more_certainty(message, is_applied):
-    assert bool(torn(marked(TWO), "links", 0, cheque, 0.32).say(message).edits) == is_applied
+    assert bool(torn(marked(TWO), "links", 0, cheque, 0.22).say(message).edits) == is_applied
 
 
 def test_a_sure_correction_keeps_the_next_reading():
@@ -78,3 +78,22 @@ def test_a_condition_that_leads_to_nothing_is_reported():
 
 def test_a_text_with_no_step_is_said_to_be_no_process():
     assert marked().say("|x " + "We value honesty and we keep our word, always. " * 5).intent == "no_process"
+
+
+def test_offers_to_add_a_step_say_where():
+    chat = torn(marked(TWO + " |end That is the end."), "links", 0, cheque, 0.45)
+    *readings, _ = chat.say("|after>lease After the *signing* | [Di] *scans* <it>.").questions[0].choices
+    assert ["“Sign lease”" in readings[0].label, "“Sign cheque”" in readings[1].label] == [True, True]
+
+
+def test_no_doubt_is_raised_about_a_step_that_the_same_message_removed():
+    def beside_the_cheque(scores):
+        scores.codes[0, CODES.index("par")] = scores.codes[0].max() - 1
+        scores.codes[1, CODES.index("par")] = scores.codes[1].max() - 1
+        scores.links[1, cheque(scores)] = 60
+
+    chat = marked(TWO)
+    chat.analyst.adjust = beside_the_cheque
+    reading = chat.say("| [Di] *scans* <it> | and *files* <it>. |del>cheque Drop <the cheque>.")
+    assert "Sign cheque" not in steps(chat)
+    assert not any("Sign cheque" in question.question_text for question in reading.questions)

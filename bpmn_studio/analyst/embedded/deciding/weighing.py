@@ -15,7 +15,7 @@ from bpmn_studio.process.artifact import ProcessArtifact
 from bpmn_studio.process.diff import diff
 from bpmn_studio.process.questions import Option
 
-MARGIN = 0.3
+MARGIN = 0.5
 """By how much the best reading must be likelier than all the others together. docs/model-card.md says why."""
 _MORE_TO_REMOVE = 0.2
 _TOO_LITTLE, _IN_VAIN, _WORTH_ASKING = 0.03, 0.2, 0.2

@@ -16,7 +16,7 @@ from bpmn_studio.analyst.embedded.tagging.scores import Scores, Table, log_share
 from bpmn_studio.language.messages import ends_in_this, says_undo
 
 _UNLIKELY, _score = -6.0, itemgetter(0)
-_MOST_LINKS, _ONCE_AIMED = 4, (("undo", "del"), ("why", "qwhy"))
+_MOST_LINKS, _ONCE_AIMED = 4, (("undo", "del"), ("wrong", "del"), ("cancel", "del"), ("why", "qwhy"))
 _TAKES_BACK = [CODES.index(code) for code in ("undo", "wrong", "rewind")]
 _IN_A_DOCUMENT = (*STORY, "x", "ref", "to", "depends", "both", "topic", "me", "pain", "wish", "fact")
 
@@ -41,8 +41,7 @@ class Parser:
     """`that` is the unit that "that one" means. A document only tells: it gives no orders and makes no corrections."""
 
     def __init__(self, scores: Scores, that: int | None, *, is_document: bool, is_selected: bool) -> None:
-        self._is_selected = is_selected
-        self.scores, self._scene, self._that = scores, scores.scene, that
+        self.scores, self._scene, self._that, self._is_selected = scores, scores.scene, that, is_selected
         self._is_allowed = np.array([not is_document or code in _IN_A_DOCUMENT for code in CODES])
         self._acts = self._is_allowed & np.isin(CODES, (*STORY, *CORRECTIONS))
 
@@ -124,8 +123,8 @@ class Parser:
             if code == "if":
                 shares[taker] = np.logaddexp(shares[taker], shares[giver])
             shares[giver] += _UNLIKELY / 2
-        if named := mentions.named_outright(unit, legal, self._scene):
-            return [(0.0, link) for link in named]
+        if (named := mentions.named_outright(unit, legal, self._scene)) and (code in CORRECTIONS or not named[1:]):
+            return [(-float(np.log(len(named))), link) for link in named]
         return [(float(share), link) for link, share in shares.items()]
 
     def _spots(self, state: State, row: int) -> list[tuple[float, Spot]]:

@@ -20,7 +20,9 @@ def named_outright(unit: int, legal: list[int], scene: Scene) -> list[int]:
     if placed := [other for other in named_by_place(unit, scene) if other in steps]:
         return placed[:1]
     if not (number := step_number_in(clause.text)):
-        return []
+        said = stems(scene.name(unit)) - stems("step paso")
+        alike = [o for o in steps if said and scene.is_known(o) and said <= stems(scene.name(o))]
+        return alike * (len(alike) > 1 and not clause.one("action"))  # "The invoice step", of several.
     told = [o for o in steps if not scene.is_known(o) and scene.text.blocks[scene.clause(o).block].number == number]
     drawn = [other for other in steps if scene.is_known(other) and str(scene.elements[other].number) == number]
     return drawn if not told else told if len(told) == 1 else []

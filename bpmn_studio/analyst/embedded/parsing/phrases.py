@@ -23,7 +23,7 @@ def meant_code(unit: int, state: State, scene: Scene) -> tuple[str, tuple[str, .
     if is_still_refused or opens_with(clause.text, "negated_order"):
         return "keep", (*CORRECTIONS, "step")
     if scene.known and opens_with(clause.text, "after"):
-        is_place = named_outright(unit, scene.of_kind("step"), scene) and not clause.one("value")
+        is_place = len(named_outright(unit, scene.of_kind("step"), scene)) == 1 and not clause.one("value")
         return "after", ("ref", "if", "first", "last") if is_place else ("ref",) * (not scene.is_telling)
     if acts and state.last_step is not None and opens_with(clause.text, "earlier"):
         return "after", ("step", "before") * (not is_first)
