@@ -82,7 +82,7 @@ def test_a_text_with_no_step_is_said_to_be_no_process():
 
 def test_offers_to_add_a_step_say_where():
     chat = torn(marked(TWO + " |end That is the end."), "links", 0, cheque, 0.45)
-    *readings, _ = chat.say("|after>lease After the *signing* | [Di] *scans* <it>.").questions[0].choices
+    *readings, _ = chat.say("|after>lease After the *signing* | [the clerk] *scans* <it>.").questions[0].choices
     assert ["“Sign lease”" in readings[0].label, "“Sign cheque”" in readings[1].label] == [True, True]
 
 
@@ -94,6 +94,6 @@ def test_no_doubt_is_raised_about_a_step_that_the_same_message_removed():
 
     chat = marked(TWO)
     chat.analyst.adjust = beside_the_cheque
-    reading = chat.say("| [Di] *scans* <it> | and *files* <it>. |del>cheque Drop <the cheque>.")
+    reading = chat.say("| [the clerk] *scans* <it> | and *files* <it>. |del>cheque Drop <the cheque>.")
     assert "Sign cheque" not in steps(chat)
     assert not any("Sign cheque" in question.question_text for question in reading.questions)
